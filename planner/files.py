@@ -1,0 +1,53 @@
+"""Reading and writing users' files, with errors that name the cause."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from planner.errors import InputError
+
+MIB = 2**20
+TEXT_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # what editors and Excel save
+
+
+def read_bytes(path: Path, limit_mib: int) -> bytes:
+    """The file's content, refused if it is larger than the limit."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit_mib * MIB + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+    if len(content) > limit_mib * MIB:
+        raise InputError(f"{path} is larger than the limit of {limit_mib} MiB.")
+    return content
+
+
+def read_text(path: Path, limit_mib: int) -> str:
+    """The file's text, in whichever usual encoding it was saved."""
+    text = from_bytes(read_bytes(path, limit_mib), cp_isolation=TEXT_ENCODINGS, threshold=1).best()
+    if text is None:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+    return str(text)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once it is written whole."""
+    scratch = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            if path.exists():
+                shutil.copymode(path, scratch)
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except PermissionError as error:
+        raise InputError(f"Cannot write {path}: it is open in another program, or read-only.") from error
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}. Nothing was changed.") from error
