@@ -1,0 +1,112 @@
+"""Evaluating formulas on numpy columns."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from planner.formula import values
+from planner.formula.nodes import EQUAL, Across, Aggregate, Call, Cell, Constant, Formula, Whole
+from planner.formula.table import Input, Scalars, Table, formula_for
+from planner.formula.values import Array
+
+Data: TypeAlias = dict[type[Table], dict[str, Array]]
+
+_REDUCERS: dict[str, np.ufunc] = {"SUM": np.add, "COUNT": np.add, "MIN": np.fmin, "MAX": np.fmax}
+
+
+class Evaluation:
+    """The values of every column, each worked out once and only when asked for.
+
+    A column found in the data is taken as it is, even if it has a rule. An input that is missing takes its default.
+    """
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self._columns = {(table, name): array for table, given in data.items() for name, array in given.items()}
+        self._indexes: dict[tuple[type[Table], str], Array] = {}
+
+    def rows(self, table: type[Table]) -> int:
+        if issubclass(table, Scalars):
+            return 1
+        return len(next(iter(self.data.get(table, {}).values()), ()))
+
+    def has(self, table: type[Table]) -> bool:
+        return table in self.data and self.rows(table) > 0
+
+    def column(self, table: type[Table], name: str) -> Array:
+        """One value for each of the table's rows."""
+        array, rows = self._compact(table, name), self.rows(table)
+        return array if len(array) == rows else np.broadcast_to(array[:1], rows)
+
+    def __getitem__(self, formula: Formula) -> Array:
+        if isinstance(formula, Cell) and formula.position is None:
+            return self.column(formula.table, formula.name)
+        with np.errstate(all="ignore"):
+            return self._evaluate(formula)
+
+    def item(self, formula: Formula) -> Any:
+        """The Python value of a formula that has just one."""
+        return self[formula].tolist()[0]
+
+    def _compact(self, table: type[Table], name: str) -> Array:
+        """A column, as a single element if its rule gives every row the same."""
+        if (table, name) not in self._columns:
+            column, formula = table.columns[name], formula_for(table, name)
+            if not self.has(table):
+                array = values.array_of([None], column.unit.is_text)
+            elif formula is not None:
+                with np.errstate(all="ignore"):
+                    array = self._evaluate(formula)
+            elif isinstance(column, Input):
+                array = values.array_of([column.default], column.unit.is_text)
+            elif name == "number":
+                array = np.arange(1, self.rows(table) + 1)
+            else:
+                raise KeyError(f"{table.__name__}.{name} was not given.")
+            self._columns[table, name] = values.as_text(array) if column.unit.is_text else array
+        return self._columns[table, name]
+
+    def _evaluate(self, formula: Formula) -> Array:
+        match formula:
+            case Cell(table, name, position):
+                array = self._compact(table, name)
+                if position is None or len(array) == 1:
+                    return array
+                return array.take(self._index(position), mode="clip")
+            case Call(operation, operands):
+                return operation.compute(*map(self._evaluate, operands))
+            case Constant(_, array):
+                return array
+            case Across(operation, members):
+                return operation.compute(*np.broadcast_arrays(*map(self._evaluate, members)))
+            case Whole(column):
+                return self[column]
+            case Aggregate():
+                return self._aggregate(formula)
+        raise TypeError(f"Cannot evaluate {formula!r}.")
+
+    def _index(self, position: Formula) -> Array:
+        """Positions as numpy counts them. An empty one reads an arbitrary row, so its rule must not use the result."""
+        if not (isinstance(position, Cell) and position.position is None):
+            return self._evaluate(position).astype(np.intp, copy=False) - 1
+        key = position.table, position.name
+        if key not in self._indexes:
+            self._indexes[key] = self._evaluate(position).astype(np.intp, copy=False) - 1
+        return self._indexes[key]
+
+    def _aggregate(self, formula: Aggregate) -> Array:
+        if not self.has(formula.column.table):
+            return np.zeros(1)
+        source = self[formula.column]
+        wanted = np.broadcast_arrays(np.zeros(1), *(self._evaluate(test.value) for test in formula.criteria))
+        tests = list(zip(formula.criteria, wanted[1:], strict=True))
+        keys = [(value, self[test.column]) for test, value in tests if test.comparison is EQUAL]
+        rows, matches = values.pairs(*(keys[0] if keys else (wanted[0], np.zeros(len(source)))))
+        amounts = np.ones(len(rows)) if formula.name == "COUNT" else source[matches].astype(float)
+        kept = ~np.isnan(amounts)
+        for test, value in tests:
+            kept &= test.comparison.compute(self[test.column][matches], value[rows])
+        reducer = _REDUCERS[formula.name]
+        result = np.full(len(wanted[0]), 0.0 if reducer is np.add else np.nan)
+        reducer.at(result, rows[kept], amounts[kept])
+        return np.where(np.isnan(result), 0.0, result)

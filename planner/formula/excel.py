@@ -1,0 +1,73 @@
+"""Printing formulas as spreadsheet text."""
+
+from typing import Protocol
+
+from planner.formula.nodes import EQUAL, Across, Aggregate, Binds, Call, Cell, Constant, Criterion, Formula, Whole
+from planner.formula.table import Table
+
+_WITH_CRITERIA = {"SUM": "SUMIFS", "MIN": "_xlfn.MINIFS", "MAX": "_xlfn.MAXIFS"}
+
+
+class Addresses(Protocol):
+    """Where columns lie."""
+
+    def has(self, table: type[Table]) -> bool:
+        """Whether the table has rows. What is looked up in one without is empty, and its sums are 0."""
+
+    def cell(self, cell: Cell) -> str:
+        """A column's cell in the row being printed, or a scalar."""
+
+    def whole(self, cell: Cell) -> str:
+        """A column's range."""
+
+
+def literal(value: float | str) -> str:
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
+    if isinstance(value, bool):
+        return str(value).upper()
+    text = (f"{value:.0f}" if value == int(value) else repr(float(value))).upper()
+    return f"({text})" if value < 0 else text
+
+
+def spell(formula: Formula, addresses: Addresses, within: int = 0) -> str:
+    """The formula's text, without the leading `=`, in brackets if it binds no tighter than `within`."""
+    match formula:
+        case Constant(value):
+            return literal(value)
+        case Cell(table) | Whole(Cell(table)) if not addresses.has(table):
+            return '""'
+        case Cell(position=None):
+            return addresses.cell(formula)
+        case Cell(position=Formula() as position):
+            return f"INDEX({addresses.whole(formula)},{spell(position, addresses)})"
+        case Whole(column):
+            return addresses.whole(column)
+        case Across(operation, members) if callable(operation.spelling):
+            return operation.spelling(f"{addresses.cell(members[0])}:{addresses.cell(members[-1])}")
+        case Aggregate():
+            return _aggregate(formula, addresses)
+        case Call(operation, (first, *rest)):
+            if callable(operation.spelling):
+                text = operation.spelling(*(spell(operand, addresses) for operand in formula.operands))
+            else:  # left to right, as Python and spreadsheets both work; a chain of powers or tests is bracketed
+                chains = operation.binds not in (Binds.POWER, Binds.COMPARE)
+                texts = [spell(first, addresses, operation.binds - chains)]
+                text = operation.spelling.join(texts + [spell(item, addresses, operation.binds) for item in rest])
+            return f"({text})" if operation.binds <= within else text
+    raise TypeError(f"Cannot print {formula!r}.")
+
+
+def _aggregate(formula: Aggregate, addresses: Addresses) -> str:
+    if not addresses.has(formula.column.table):
+        return "0"
+    tests = ",".join(_criterion(test, addresses) for test in formula.criteria)
+    if formula.name == "COUNT":
+        return f"COUNTIFS({tests})"
+    column = addresses.whole(formula.column)
+    return f"{_WITH_CRITERIA[formula.name]}({column},{tests})" if tests else f"{formula.name}({column})"
+
+
+def _criterion(test: Criterion, addresses: Addresses) -> str:
+    symbol = "" if test.comparison is EQUAL else f'"{test.comparison.spelling}"&'
+    return f"{addresses.whole(test.column)},{symbol}{spell(test.value, addresses, Binds.JOIN)}"

@@ -1,0 +1,176 @@
+"""The language's functions. Each pairs its numpy meaning with its spreadsheet spelling."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from planner.formula import values
+from planner.formula.nodes import (
+    BLANK,
+    Across,
+    Aggregate,
+    Binds,
+    Call,
+    Cell,
+    Criterion,
+    Formula,
+    Operation,
+    Term,
+    Whole,
+    call,
+    function,
+)
+
+
+def if_(test: Formula, yes: Term, no: Term) -> Formula:
+    """Only the chosen branch counts, so the other may divide by zero or read an empty cell."""
+    return call(function("IF", values.where), test, yes, no)
+
+
+def when(test: Formula, value: Term) -> Formula:
+    """The value, or an empty cell. Guard arithmetic on the result with known()."""
+    return if_(test, value, BLANK)
+
+
+def known(value: Formula) -> Formula:
+    """Whether a cell holds a number."""
+    return call(function("ISNUMBER", lambda x: ~np.isnan(x)), value)
+
+
+def otherwise(value: Formula, fallback: Term) -> Formula:
+    """The number, or the fallback where the cell is empty."""
+    return if_(known(value), value, fallback)
+
+
+def require(test: Formula, value: Term) -> Formula:
+    """The value, or #N/A in everything that depends on it."""
+    return call(Operation(lambda ok, x: np.where(ok, x, np.nan), "IF({},{},NA())".format), test, value)
+
+
+def choose(position: Formula, *options: Term) -> Formula:
+    return call(function("CHOOSE", values.choose), position, *options)
+
+
+def min_(*terms: Term) -> Formula:
+    return call(function("MIN", lambda *x: reduce(np.minimum, x)), *terms)
+
+
+def max_(*terms: Term) -> Formula:
+    return call(function("MAX", lambda *x: reduce(np.maximum, x)), *terms)
+
+
+def ln(value: Term) -> Formula:
+    return call(function("LN", np.log), value)
+
+
+def exp(value: Term) -> Formula:
+    return call(function("EXP", np.exp), value)
+
+
+def hypot(first: Term, second: Term) -> Formula:
+    """The root of the sum of squares: a smooth maximum."""
+    return call(Operation(lambda a, b: np.sqrt(a * a + b * b), "SQRT(SUMSQ({},{}))".format), first, second)
+
+
+def mod(value: Term, divisor: Term) -> Formula:
+    return call(function("MOD", np.mod), value, divisor)
+
+
+def round_(value: Term, digits: int) -> Formula:
+    """Round, taking halves away from zero."""
+    return call(function("ROUND", values.round_half_away), value, digits)
+
+
+def round_up(value: Term) -> Formula:
+    """Up to a whole number, ignoring float noise."""
+    return call(Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format), value)
+
+
+def round_down(value: Term) -> Formula:
+    """Down to a whole number, ignoring float noise."""
+    return call(Operation(values.round_down, f"INT(ROUND({{}},{values.NOISE_DIGITS}))".format), value)
+
+
+def digit(number: Cell, stride: Cell | int, size: Cell | int) -> Formula:
+    """Which of `size` values the numbered combination has, where the value changes every `stride` numbers."""
+
+    def spell(number: str, stride: str, size: str) -> str:
+        passed = f"{number}-1" if stride == "1" else f"INT(({number}-1)/{stride})"
+        return "1" if size == "1" else f"MOD({passed},{size})+1"
+
+    return call(Operation(values.digit, spell, Binds.ADD), number, stride, size)
+
+
+def join(*parts: Term) -> Formula:
+    """Text, end to end. Pass numbers that may not be whole through fixed()."""
+    return call(Operation(values.concatenate, "&", Binds.JOIN), *parts)
+
+
+def fixed(value: Term, digits: int = 0) -> Formula:
+    """A number as text, with thousands separators."""
+    return call(function("FIXED", values.fixed), value, digits)
+
+
+def left_number(text: Formula, length: int) -> Formula:
+    """The number that some text starts with."""
+    spell = f"VALUE(LEFT({{}},{length}))".format
+    return call(Operation(lambda x: values.slice_number(x, slice(length)), spell), text)
+
+
+def right_number(text: Formula, length: int) -> Formula:
+    """The number that some text ends with."""
+    spell = f"VALUE(RIGHT({{}},{length}))".format
+    return call(Operation(lambda x: values.slice_number(x, slice(-length, None)), spell), text)
+
+
+def find(wanted: Term, keys: Cell, users_text: bool = False) -> Formula:
+    """The position of a key in a column. Spreadsheets read wildcards in a key, so those in users' text are escaped."""
+    key = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")' if users_text else "{}"
+    return call(Operation(values.find, f"MATCH({key},{{}},0)".format), wanted, Whole(keys))
+
+
+def joined(column: Cell, separator: str) -> Formula:
+    """All the text of a column that is not empty."""
+
+    def compute(between: values.Array, texts: values.Array) -> values.Array:
+        return np.array([between.item().join(filter(None, texts))], dtype=object)
+
+    return call(Operation(compute, "_xlfn.TEXTJOIN({},TRUE,{})".format), separator, Whole(column))
+
+
+def smallest(cells: Sequence[Cell]) -> Formula:
+    """The smallest number among a family's cells, or an empty cell if they are all empty."""
+    return Across(Operation(lambda *x: reduce(np.fmin, x), 'IF(COUNT({0})>0,MIN({0}),"")'.format), tuple(cells))
+
+
+def position_of_smallest(cells: Sequence[Cell]) -> Formula:
+    """Which of a family's cells is smallest, the first on a tie. At least one must hold a number."""
+    return Across(Operation(values.position_of_smallest, "MATCH(MIN({0}),{0},0)".format), tuple(cells))
+
+
+def _aggregate(name: str, column: Cell, tests: Sequence[Formula]) -> Formula:
+    criteria = []
+    for test in tests:
+        if not (isinstance(test, Call) and test.operation.binds == Binds.COMPARE and isinstance(test.operands[0], Cell)):
+            raise TypeError("A criterion compares a column, on the left, with a value.")
+        criteria.append(Criterion(test.operands[0], test.operation, test.operands[1]))
+    return Aggregate(name, column, tuple(criteria))
+
+
+def total(column: Cell, *criteria: Formula) -> Formula:
+    """The sum of a column, over the rows where each `column <comparison> number` holds."""
+    return _aggregate("SUM", column, criteria)
+
+
+def least(column: Cell, *criteria: Formula) -> Formula:
+    return _aggregate("MIN", column, criteria)
+
+
+def greatest(column: Cell, *criteria: Formula) -> Formula:
+    return _aggregate("MAX", column, criteria)
+
+
+def count(first: Formula, *criteria: Formula) -> Formula:
+    """How many rows meet the criteria."""
+    return _aggregate("COUNT", next(first.cells()), (first, *criteria))

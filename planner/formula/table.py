@@ -1,0 +1,163 @@
+"""Declaring tables. A table is a class, and each of its columns is declared once, with label, unit and meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from inspect import getdoc
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+
+from planner.formula.nodes import Cell, Formula, Term, formula_of
+from planner.formula.unit import POSITION, Unit
+
+T = TypeVar("T", bound="Table")
+LARGEST_INPUT = 1e15  # spreadsheets hold 15 significant digits
+
+
+@dataclass(eq=False)
+class Column:
+    """A declared quantity. Read from a row, it is a formula."""
+
+    label: str
+    unit: Unit
+    meaning: str
+    name: str = field(init=False, default="")
+
+    def __set_name__(self, owner: type[Table], name: str) -> None:
+        self.name = name
+
+    def __get__(self, row: Table | None, owner: type[Table]) -> Cell:
+        return Cell(owner, self.name, None if row is None else row.at)
+
+
+class Given(Column):
+    """A value that is fixed when the tables are built."""
+
+
+@dataclass(eq=False)
+class Input(Column):
+    """A value that people may change. `choices` lists the valid ones, or gives the column that does."""
+
+    default: float | str | None = None
+    low: float = 0
+    high: float = LARGEST_INPUT
+    choices: Sequence[str] | Callable[[], Cell] = ()
+    optional: bool = False
+
+
+@dataclass(eq=False)
+class Rule(Column):
+    """A value that is worked out from others."""
+
+    build: Callable[[Any], Term]
+    family: str = ""
+
+
+class Link(Generic[T]):
+    """A column that holds a position in another table. Read from a row, it is that other row."""
+
+    def __init__(self, target: type[T], column: Column) -> None:
+        self.target, self.column = target, column
+
+    def __set_name__(self, owner: type[Table], name: str) -> None:
+        self.column.name = name
+
+    def __get__(self, row: Table | None, owner: type[Table]) -> T:
+        return self.target(self.column.__get__(row, owner))
+
+
+class Key(Link[T]):
+    """A link that is fixed when the tables are built."""
+
+    def __init__(self, target: type[T], label: str) -> None:
+        super().__init__(target, Given(label, POSITION, f"Row number in the table {target.title}."))
+
+
+class Family:
+    """Neighbouring columns that come from one rule."""
+
+    def __init__(self, members: list[Rule]) -> None:
+        self.members = members
+
+    def __set_name__(self, owner: type[Table], name: str) -> None:
+        for number, member in enumerate(self.members, start=1):
+            member.name, member.family = f"{name}_{number}", name
+
+    def __get__(self, row: Table | None, owner: type[Table]) -> list[Cell]:
+        return [member.__get__(row, owner) for member in self.members]
+
+
+class Table:
+    """An instance stands for a row: the one being worked out or, given a position, the one there."""
+
+    title: ClassVar[str] = ""
+    prefix: ClassVar[str] = ""  # of its columns' defined names
+    columns: ClassVar[dict[str, Column]] = {}
+
+    number = Given("#", POSITION, "The row's number, by which other tables find it.")
+
+    def __init__(self, at: Term | None = None) -> None:
+        self.at = None if at is None else formula_of(at)
+
+    def __init_subclass__(cls, title: str = "", prefix: str = "") -> None:
+        cls.title, cls.prefix, cls.columns = title or cls.title, prefix or cls.prefix, {}
+        for base in reversed(cls.__mro__):
+            for item in vars(base).values():
+                members = item.members if isinstance(item, Family) else [getattr(item, "column", item)]
+                cls.columns |= {member.name: member for member in members if isinstance(member, Column)}
+
+    @property
+    def position(self) -> Cell:
+        """The column that links to this row."""
+        return cast(Cell, self.at)
+
+    def cell(self, name: str) -> Cell:
+        return Cell(type(self), name, self.at)
+
+    def following(self, rows: Term) -> Self:
+        """The row that lies so many further down."""
+        return type(self)((self.number if self.at is None else self.at) + rows)
+
+    @classmethod
+    def inputs(cls) -> dict[str, Input]:
+        return {name: column for name, column in cls.columns.items() if isinstance(column, Input)}
+
+
+class Scalars(Table):
+    """A table of one row, whose cells any formula can read."""
+
+
+def _meaning(build: Callable[..., Term]) -> str:
+    meaning = " ".join((getdoc(build) or "").split())
+    if not meaning:
+        raise TypeError(f"{build.__qualname__} needs a docstring: it is the glossary's entry.")
+    return meaning
+
+
+def rule(label: str, unit: Unit) -> Callable[[Callable[[Any], Term]], Rule]:
+    """Declare a column by its formula. The docstring is its meaning."""
+    return lambda build: Rule(label, unit, _meaning(build), build)
+
+
+def link(target: type[T], label: str) -> Callable[[Callable[[Any], Term]], Link[T]]:
+    """Declare a link by the formula for its position."""
+    return lambda build: Link(target, Rule(label, POSITION, _meaning(build), build))
+
+
+def family(labels: Sequence[str], unit: Unit) -> Callable[[Callable[[Any, int], Term]], Family]:
+    """Declare one column for each label. The rule is also given `index`, counting from 0."""
+    return lambda build: Family(
+        [Rule(label, unit, _meaning(build), partial(build, index=i)) for i, label in enumerate(labels)]  # type: ignore[call-arg]
+    )
+
+
+def column_of(cell: Cell) -> Column:
+    return cell.table.columns[cell.name]
+
+
+@cache
+def formula_for(table: type[Table], name: str) -> Formula | None:
+    """A rule's formula on the given table; None for a column that has none."""
+    column = table.columns[name]
+    return formula_of(column.build(table())) if isinstance(column, Rule) else None

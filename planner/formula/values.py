@@ -1,0 +1,111 @@
+"""The spreadsheet's functions on numpy arrays, where numpy's own behave differently.
+
+An empty cell is NaN among numbers and "" among text. Text is held in object arrays.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+NOISE_DIGITS = 9  # a count is rounded to this many places first, so that float noise buys no extra unit
+_NOISE = 0.5 * 10.0**-NOISE_DIGITS
+
+
+def array_of(items: list[Any], text: bool) -> Array:
+    """A column from Python values, with None for an empty cell."""
+    if text:
+        return np.array(["" if item is None else item for item in items], dtype=object)
+    return np.array(items, dtype=float)
+
+
+def as_text(values: Array) -> Array:
+    """Text as it is, and numbers as `&` spells them."""
+    return values if values.dtype == object else _each_distinct(values, lambda x: "" if x != x else f"{x:.15g}")
+
+
+def _each_distinct(values: Array, spell: Callable[[float], str]) -> Array:
+    distinct, codes = np.unique(values, return_inverse=True)
+    return np.array([spell(x) for x in distinct.tolist()], dtype=object)[codes]
+
+
+def where(test: Array, yes: Array, no: Array) -> Array:
+    if yes.dtype == object or no.dtype == object:
+        yes, no = as_text(yes), as_text(no)
+    return np.where(test, yes, no)
+
+
+def choose(position: Array, *options: Array) -> Array:
+    chosen = options[0]
+    for number, option in enumerate(options[1:], start=2):
+        chosen = where(position == number, option, chosen)
+    return chosen
+
+
+def round_half_away(values: Array, digits: Array) -> Array:
+    scale = 10.0**digits
+    rounded: Array = np.copysign(np.floor(np.abs(values) * scale + 0.5 + _NOISE), values) / scale + 0.0
+    return rounded
+
+
+def round_up(values: Array) -> Array:
+    rounded: Array = np.ceil(values - _NOISE)
+    if (values <= 0).any():
+        rounded = np.where(values > 0, rounded, np.floor(values + _NOISE)) + 0.0
+    return rounded
+
+
+def round_down(values: Array) -> Array:
+    rounded: Array = np.floor(values + _NOISE)
+    return rounded
+
+
+def digit(number: Array, stride: Array, size: Array) -> Array:
+    if size.item() == 1:
+        return np.ones(1, dtype=np.intp)
+    whole = (number.astype(np.intp, copy=False) - 1) // int(stride.item())
+    place: Array = whole - whole // int(size.item()) * int(size.item()) + 1
+    return place
+
+
+def fixed(values: Array, digits: Array) -> Array:
+    places = int(digits.item())
+    return _each_distinct(round_half_away(values, digits), lambda x: f"{x:,.{places}f}")
+
+
+def concatenate(*parts: Array) -> Array:
+    return reduce(np.add, map(as_text, parts))
+
+
+def slice_number(texts: Array, part: slice) -> Array:
+    return np.array([text[part] or "nan" for text in texts], dtype=float)
+
+
+def find(wanted: Array, keys: Array) -> Array:
+    """The 1-based position of each wanted key, ignoring case; NaN where there is none."""
+    fold = (lambda key: key.lower()) if keys.dtype == object else (lambda key: key)
+    positions = {fold(key): number for number, key in reversed(list(enumerate(keys.tolist(), start=1)))}
+    return np.array([positions.get(fold(key), np.nan) for key in wanted.tolist()], dtype=float)
+
+
+def position_of_smallest(*columns: Array) -> Array:
+    best = reduce(np.fmin, columns)
+    later = np.ones(best.shape, dtype=bool)  # true until the first smallest has been passed
+    position = np.ones(best.shape, dtype=np.int8)
+    for column in columns[:-1]:
+        later &= column != best
+        position += later
+    return position.astype(np.intp)
+
+
+def pairs(wanted: Array, keys: Array) -> tuple[Array, Array]:
+    """Every (row of wanted, row of keys) that holds the same key, in time linear in their number."""
+    order = np.argsort(keys, kind="stable")
+    first, last = np.searchsorted(keys[order], wanted, "left"), np.searchsorted(keys[order], wanted, "right")
+    counts = np.where(wanted == wanted, last - first, 0)
+    rows = np.repeat(np.arange(len(wanted)), counts)
+    return rows, order[np.arange(len(rows)) + np.repeat(first - np.cumsum(counts) + counts, counts)]
