@@ -1,0 +1,76 @@
+"""Fetch a config from a file or from the Hugging Face Hub. Only JSON is read, and no model code is run."""
+
+import json
+from pathlib import Path
+
+from planner.errors import InputError
+from planner.files import read_text
+from planner.shapes.config import read_config
+from planner.shapes.shape import Shape
+
+CONFIG = "config.json"
+SIDECAR = "hf_quant_config.json"
+LARGEST_CONFIG_MIB = 16  # a list of every quantized module can run to a few MiB
+HUB_TIMEOUT_SECONDS = 5
+
+
+def read_file(path: Path) -> Shape:
+    """The model in a config.json, or in the folder that holds one."""
+    file = path / CONFIG if path.is_dir() else path
+    sidecar = file.with_name(SIDECAR)
+    return _read(file, sidecar if sidecar.is_file() else None, "a local config file", label=str(file))
+
+
+def read_hub(repo_id: str) -> Shape:
+    """The model with this Hugging Face id."""
+    config = _download(repo_id, CONFIG)
+    if config is None:
+        raise InputError(
+            f"'{repo_id}' on Hugging Face has no {CONFIG}. Name the original model, not a GGUF or adapter."
+        )
+    return _read(config, _download(repo_id, SIDECAR, optional=True), f"{CONFIG} of {repo_id}", label=repo_id)
+
+
+def _read(config: Path, sidecar: Path | None, source: str, label: str) -> Shape:
+    parsed, parsed_sidecar = _parse(config, label), sidecar and _parse(sidecar, f"{SIDECAR} beside {label}")
+    try:
+        return read_config(parsed, source, parsed_sidecar)
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from error
+
+
+def _parse(path: Path, label: str) -> object:
+    text = read_text(path, LARGEST_CONFIG_MIB).strip("\ufeff \t\r\n")
+    if not text:
+        raise InputError(f"{label} is empty, where JSON was expected.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        cut_short = text.startswith("{") and text.count("{") > text.count("}")
+        cause = "is cut short, so it is not valid JSON" if cut_short else "is not valid JSON"
+        raise InputError(f"{label} {cause} (line {error.lineno}, column {error.colno}: {error.msg}).") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{label} is not usable JSON: a number is too long, or it is nested too deeply.") from error
+
+
+def _download(repo_id: str, filename: str, optional: bool = False) -> Path | None:
+    """The file in the Hub's local cache, or None if the repository has no such file."""
+    from huggingface_hub import errors, hf_hub_download
+
+    by_hand = f"or download its {CONFIG} and give the path"
+    try:
+        return Path(hf_hub_download(repo_id, filename, etag_timeout=HUB_TIMEOUT_SECONDS))
+    except errors.GatedRepoError as error:
+        raise InputError(
+            f"'{repo_id}' is gated. Accept its terms on Hugging Face and run `hf auth login`, {by_hand}."
+        ) from error
+    except errors.RepositoryNotFoundError as error:
+        raise InputError(f"'{repo_id}' is not a file here, and Hugging Face has no public model by that id.") from error
+    except Exception as error:  # the client passes on its HTTP library's errors, which differ by version
+        absent = isinstance(error, errors.EntryNotFoundError) and not isinstance(error, errors.LocalEntryNotFoundError)
+        if absent or optional:
+            return None
+        raise InputError(
+            f"'{repo_id}' is not a file here, and it could not be fetched from Hugging Face: this computer may be "
+            f"offline, or access was refused. Check the id and the connection, {by_hand}."
+        ) from error
