@@ -25,7 +25,7 @@ def inspect(models: tuple[str, ...], context: str, as_json: bool) -> None:
 
     try:
         tokens = parse_tokens(context)
-    except ValueError as error:
+    except InputError as error:
         raise InputError(f"--context: {error}") from error
     if tokens < 1:
         raise InputError("--context must be at least 1 token.")

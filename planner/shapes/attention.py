@@ -39,7 +39,7 @@ def _window(spec: Spec, kind: MixerKind) -> int:
     return int(getattr(spec, field))
 
 
-def _head_dim(spec: Spec, heads: int) -> int:
+def head_size(spec: Spec, heads: int) -> int:
     if heads > spec.hidden_size and not spec.head_dim:
         raise InputError(f"{heads:,} heads do not fit in a hidden size of {spec.hidden_size:,}.")
     return spec.head_dim or spec.hidden_size // heads
@@ -48,8 +48,8 @@ def _head_dim(spec: Spec, heads: int) -> int:
 def _ordinary(spec: Spec, layer: MixerLayer) -> Block:
     hidden, heads, full = spec.hidden_size, layer.heads, layer.kind == "full"
     lacks_v = full and spec.full_layers_lack_v
-    size = (full and spec.full_head_dim) or _head_dim(spec, heads)
-    kv_heads = (lacks_v and spec.full_kv_heads) or layer.kv_heads
+    size = (full and spec.full_head_dim) or head_size(spec, heads)
+    kv_heads = (full and spec.full_kv_heads) or layer.kv_heads
     if heads % kv_heads:
         raise InputError(f"{heads:,} attention heads cannot be shared evenly among {kv_heads:,} KV heads.")
     kv_names = [] if layer.borrows_kv else ["k_proj"] if lacks_v else ["k_proj", "v_proj"]

@@ -5,8 +5,9 @@ from typing import Any
 
 from planner.errors import InputError
 from planner.shapes.checked import checked
-from planner.shapes.derived import Indirect, derived_fields
+from planner.shapes.derived import derived_fields
 from planner.shapes.families import Family, family_of
+from planner.shapes.indirect import Indirect
 from planner.shapes.keys import KEYS, NULL_MEANS_NONE, PER_LAYER, unread_structural_keys
 from planner.shapes.quantization import storage_fields
 from planner.shapes.shape import Shape, build
@@ -33,11 +34,11 @@ def read_config(config: object, source: str, sidecar: object = None) -> Shape:
     top, text = _cleaned(config), _cleaned(written)
     model_type = str(text.get("model_type") or top.get("model_type") or "")[:80]
     family = family_of(model_type)
-    _refuse_other_kinds(top, text, model_type, known=family is not None)
-    keys = KEYS | (family or NO_FAMILY).keys
-    assumptions = _judge_keys(text, model_type, keys, known=family is not None)
+    known, family = family is not None, family or NO_FAMILY
+    _refuse_other_kinds(top, text, model_type, known)
+    keys = KEYS | family.keys
+    assumptions = _judge_keys(text, model_type, keys, known)
 
-    family = family or NO_FAMILY
     values = family.defaults | (family.nested if written is not config else {})
     for field in NULL_MEANS_NONE:
         if any(key in written and written[key] is None for key in keys[field]):
@@ -47,15 +48,18 @@ def read_config(config: object, source: str, sidecar: object = None) -> Shape:
     values |= outer | given
     if listed := text.get("layers_block_type") or values.get("blocks"):
         values.setdefault("layers", len(listed) if isinstance(listed, list | str) else 0)
+    if values.get("experts_per_token") and "experts" not in values:
+        raise MissingSizeError(spelling["experts"])
     if "max_context" not in values:
         assumptions.append(f"The config gives no context limit; {ASSUMED_CONTEXT:,} tokens is assumed.")
 
     spec = checked(Spec, values, spelling)
     storage, storage_assumptions = storage_fields(top | text, _cleaned(sidecar) if isinstance(sidecar, dict) else {})
     towers, tower_assumptions = tower_params(top, str(top.get("model_type")), spec.hidden_size)
-    values |= derived_fields(family.assumes | text, spec) | storage | {"tower_params": towers}
+    values |= derived_fields(family.assumes | text, spec, known) | storage | {"tower_params": towers}
     spec = checked(Spec, values, spelling)
     _check_lists(spec, family, spelling)
+    _check_companions(spec)
     try:
         return build(spec, source, (*assumptions, *storage_assumptions, *tower_assumptions))
     except MissingSizeError as error:
@@ -67,9 +71,11 @@ def _cleaned(value: Any, depth: int = 0) -> Any:
     if depth > DEEPEST_NESTING:
         return "..."
     if isinstance(value, dict):
-        return {key: _cleaned(item, depth + 1) for key, item in value.items() if item is not None and item != "auto"}
+        return {_cleaned(key): _cleaned(item, depth + 1) for key, item in value.items() if item not in (None, "auto")}
     if isinstance(value, list):
         return [_cleaned(item, depth + 1) for item in value]
+    if isinstance(value, str) and not value.isprintable():  # it may be quoted in a terminal or a workbook
+        return "".join(letter if letter.isprintable() else "?" for letter in value)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -105,7 +111,7 @@ def _refuse_other_kinds(top: dict[str, Any], text: dict[str, Any], model_type: s
 def _judge_keys(text: dict[str, Any], model_type: str, keys: dict[str, list[str]], known: bool) -> list[str]:
     """Refuse an unknown type whose keys are not all understood; otherwise say what is assumed."""
     read = {key for table in (KEYS, keys) for names in table.values() for key in names}
-    unread = unread_structural_keys(text, {*read, *Indirect.model_fields, "expert_dtype"})
+    unread = unread_structural_keys(text, {*read, *Indirect.model_fields})
     if not known and "type_vocab_size" in text:  # the mark of an encoder, whose layers the keys do not describe
         unread.append("type_vocab_size")
     listed = ", ".join(key[:80] for key in unread[:MOST_KEYS_NAMED]) + (" and more" * (len(unread) > MOST_KEYS_NAMED))
@@ -117,7 +123,7 @@ def _judge_keys(text: dict[str, Any], model_type: str, keys: dict[str, list[str]
             f"{unknown}, and these keys are not understood: {listed}. They could change its size or its cache "
             f"many times over. {DESCRIBE_IT}"
         )
-    return [f"{unknown}, so it was read by its keys, with Llama's layout for the rest."]
+    return [f"{unknown}, so it was read by its keys, and the usual layout is assumed for the rest."]
 
 
 def _check_lists(spec: Spec, family: Family, spelling: dict[str, str]) -> None:
@@ -126,6 +132,12 @@ def _check_lists(spec: Spec, family: Family, spelling: dict[str, str]) -> None:
         listed = getattr(spec, field)
         if isinstance(listed, tuple | str) and 0 < len(listed) < spec.layers and field not in family.defaults:
             raise InputError(f"'{spelling[field]}' has {len(listed)} entries, but the model has {spec.layers} layers.")
+
+
+def _check_companions(spec: Spec) -> None:
+    """Refuse keys that are understood only beside others."""
+    if spec.output_rank and not spec.compress_ratios:
+        raise InputError(f"'o_lora_rank' is not understood without 'compress_ratios'. {DESCRIBE_IT}")
     if spec.value_dim not in (0, spec.head_dim) and not spec.kv_rank:
         raise InputError(f"'v_head_dim' is not understood without 'kv_lora_rank'. {DESCRIBE_IT}")
     if (spec.index_dim or spec.index_tokens) and not (spec.kv_rank or spec.compress_ratios):

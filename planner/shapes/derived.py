@@ -1,16 +1,14 @@
 """Fields that a config gives only indirectly: layer lists, widths by formula, switches and stretched context."""
 
-from typing import Annotated, Any, TypeVar
-
-from pydantic import Field
+from typing import Any, TypeVar
 
 from planner.errors import InputError
-from planner.shapes.checked import Factor, Record, Size, SizeOrZero, Tokens, checked
+from planner.shapes.checked import checked
+from planner.shapes.indirect import WIDTH_STEP, Indirect, LayerOverride
 from planner.shapes.spec import FeedKind, MixerKind, Spec
 
 T = TypeVar("T")
 
-WIDTH_STEP = 256  # Llama's reference code rounds MLP widths to this
 MOST_LOST_BY_ROUNDING = 0.1  # OpenELM's make_divisible rounds up instead past this
 
 MIXER_NAMES: dict[str, MixerKind] = {
@@ -23,79 +21,23 @@ FEED_NAMES: dict[str, FeedKind] = {"dense": "dense", "sparse": "experts", "moe":
 BLOCK_LETTERS = {"mamba": "M", "linear_attention": "M", "attention": "*", "full_attention": "*", "moe": "E", "mlp": "-"}
 # The key that shows which kind of state layer a model of unknown type has.
 STATE_KINDS = {"linear_num_value_heads": "delta_net", "mamba_num_heads": "mamba2", "mamba_dt_rank": "mamba1"}
+# Among the classes of transformers, these nearly always come with an MLP of two matrices.
+UNGATED_ACTIVATIONS = ("relu", "relu2", "gelu", "gelu_new", "gelu_fast", "xielu")
 
 
-class Rope(Record):
-    type: str = ""
-    rope_type: str = ""
-    factor: Factor = 1.0
-    original_max_position_embeddings: Tokens = 0
-    partial_rotary_factor: Factor = 0
-
-
-class PrunedBlock(Record):
-    no_op: bool = False
-    replace_with_linear: bool = False
-    n_heads_in_group: Size = 1
-    window_length: None = None  # no published model sets one, so its effect on the cache is not known
-    ffn_mult: Factor = 0
-
-    def kind(self, whole: str) -> str:
-        return "none" if self.no_op else "matrix" if self.replace_with_linear else whole
-
-
-class PrunedLayer(Record):
-    attention: PrunedBlock
-    ffn: PrunedBlock
-
-
-class Indirect(Record):
-    """The config keys that this module reads."""
-
-    architectures: tuple[str, ...] = ()
-    layer_types: tuple[str, ...] = ()
-    layers_block_type: tuple[str, ...] = ()
-    mlp_layer_types: tuple[str, ...] = ()
-    attn_type_list: tuple[bool, ...] = ()
-    no_rope_layers: tuple[bool, ...] = ()
-    moe_layers: tuple[SizeOrZero, ...] | None = None
-    moe_layer_freq: Size | tuple[bool, ...] = 1
-    moe_layer_end_index: Annotated[int, Field(strict=True)] = -1
-    enable_moe_block: bool = True
-    block_configs: tuple[PrunedLayer, ...] = ()
-    ffn_multipliers: tuple[Factor, ...] = ()
-    ffn_dim_divisor: Size = WIDTH_STEP
-    block_auto_adjust_ff_dim: bool = False
-    block_ffn_dim_multiplier: Factor = 1.0
-    block_multiple_of: Size = WIDTH_STEP
-    multi_query: bool = False
-    new_decoder_architecture: bool = False
-    parallel_attn: bool = False
-    num_ln_in_parallel_attn: SizeOrZero = 0
-    use_cla: bool = False
-    cla_share_factor: Size = 1
-    use_mla: bool = True
-    word_embed_proj_dim: SizeOrZero = 0
-    rope_scaling: Rope | None = None
-    rope_parameters: Rope = Rope()
-    original_max_position_embeddings: Tokens = 0
-    partial_rotary_factor: Factor = 0
-    rotary_pct: Factor = 0
-    rotary_dim: SizeOrZero = 0
-
-
-def derived_fields(config: dict[str, Any], spec: Spec) -> dict[str, Any]:
+def derived_fields(config: dict[str, Any], spec: Spec, known_type: bool) -> dict[str, Any]:
     """Changes to a spec that was read key by key."""
-    for key in ("rope_scaling", "rope_parameters"):
-        if isinstance(config.get(key), dict) and "full_attention" in config[key]:  # one for each kind of layer
-            config = config | {key: config[key]["full_attention"]}
+    if isinstance(ropes := config.get("rope_parameters"), dict):  # there may be one for each kind of layer
+        config = config | {"rope_parameters": ropes.get("full_attention") or ropes.get("compress") or ropes}
     keys = checked(Indirect, config)
     if keys.word_embed_proj_dim not in (0, spec.hidden_size):
         raise InputError("'word_embed_proj_dim' differs from the hidden size, which is not understood.")
-    fields = _layer_lists(keys, spec) | _expert_places(keys, spec) | _widths(keys, spec)
-    fields |= _switches(keys, spec) | _positions(keys, spec)
-    if not spec.state_kind:
+    fields: dict[str, Any] = {}
+    if not known_type:
         fields["state_kind"] = next((kind for key, kind in STATE_KINDS.items() if key in config), "")
+        fields["gated_mlp"] = spec.gated_mlp and keys.activation not in UNGATED_ACTIVATIONS
+    for derive in (_layer_lists, _full_layers, _expert_places, _widths, _switches, _positions):
+        fields |= derive(keys, spec)
     return fields
 
 
@@ -107,17 +49,36 @@ def _translated(key: str, names: tuple[str, ...], meanings: dict[str, T]) -> tup
 
 
 def _layer_lists(keys: Indirect, spec: Spec) -> dict[str, Any]:
-    if keys.layers_block_type and not spec.gated_mlp:
+    if keys.layers_block_type and (not spec.gated_mlp or {"moe", "mlp"} & set(keys.layers_block_type)):
         return {"blocks": "".join(_translated("layers_block_type", keys.layers_block_type, BLOCK_LETTERS))}
     if spec.blocks or spec.compress_ratios:
         return {}
+    if keys.compress_rates:
+        rates = {"sliding_attention": 0, **keys.compress_rates}
+        return {"compress_ratios": _translated("layer_types", keys.layer_types, rates)}
     if names := keys.layer_types or keys.layers_block_type:
         return {"mixers": _translated("layer_types", names, MIXER_NAMES)}
     if keys.attn_type_list:
         return {"mixers": tuple("full" if full else "state" for full in keys.attn_type_list)}
     if keys.no_rope_layers and spec.chunk_tokens:
         return {"mixers": tuple("chunked" if has_rope else "full" for has_rope in keys.no_rope_layers)}
+    if keys.irregular_windows and spec.use_window and spec.sliding_window:
+        raise InputError(
+            "'use_sliding_window' is on, but 'layer_types' is missing, so the windowed layers are unknown."
+        )
     return {}
+
+
+def _full_layers(keys: Indirect, spec: Spec) -> dict[str, Any]:
+    """The heads of full-attention layers, where they differ from those of the windowed ones."""
+    if keys.per_layer_config is None:
+        return {} if spec.full_layers_lack_v else {"full_kv_heads": 0}
+    full = {layer for layer, name in enumerate(keys.layer_types) if name == "full_attention"}
+    overrides = set(keys.per_layer_config.values())
+    if overrides and (len(overrides) > 1 or keys.per_layer_config.keys() != full):
+        raise InputError("'per_layer_config' is understood only where it changes all full-attention layers alike.")
+    override = next(iter(overrides), LayerOverride())
+    return {"full_head_dim": override.head_dim, "full_kv_heads": override.num_key_value_heads}
 
 
 def _expert_places(keys: Indirect, spec: Spec) -> dict[str, Any]:

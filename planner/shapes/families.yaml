@@ -3,7 +3,7 @@
 #   base:    start from an earlier entry
 #   nested:  sizes that a text_config may leave out. A top-level file without them is refused.
 #   keys:    the config keys that a field is read from, where they are not the usual ones (keys.py)
-#   assumes: defaults for the config keys of derived.py
+#   assumes: defaults for the config keys of indirect.py
 
 # Llama and its kin
 llama:
@@ -27,12 +27,13 @@ mixtral: {kv_heads: 8}
 granite: {}
 granitemoe: {}
 granitemoeshared: {}
+bitnet: {}
 internlm2: {}
-internlm3: {}
+internlm3: {kv_heads: 2}
 minicpm: {tied_embeddings: true}
 exaone: {}
 exaone4: {qk_norm: true, sliding_window: 4096, full_every: 4}
-smollm3: {tied_embeddings: true, use_window: false, kv_heads: 4}
+smollm3: {tied_embeddings: true, use_window: false, kv_heads: 4, assumes: {irregular_windows: true}}
 seed_oss: {attention_bias: true, output_bias: false, head_dim: 128, kv_heads: 8}
 apertus: {gated_mlp: false, qk_norm: true}
 arcee: {gated_mlp: false}
@@ -57,15 +58,15 @@ gpt_oss:
 qwen2: {qkv_bias: true, use_window: false, sliding_window: 4096, window_from_layer: 28}
 qwen2_vl: {base: qwen2, window_from_layer: 80}
 qwen2_5_vl: {base: qwen2_vl}
-qwen2_moe: {qkv_bias: true, use_window: false, shared_gate: true}
+qwen2_moe: {qkv_bias: true, use_window: false, shared_gate: true, assumes: {irregular_windows: true}}
 qwen3: {base: qwen2, qkv_bias: false, qk_norm: true, head_dim: 128}
 qwen3_vl: {base: qwen3}
 qwen3_moe: {qk_norm: true, use_window: false, sliding_window: 4096, kv_heads: 4, keys: {window_from_layer: []}}
 qwen3_vl_moe: {qk_norm: true, use_window: false}
 qwen3_next:
-  {qk_norm: true, gated_attention: true, shared_gate: true, head_dim: 256, rotary_share: 0.25, full_every: 4,
+  {qk_norm: true, gated_attention: true, shared_gate: true, kv_heads: 2, head_dim: 256, rotary_share: 0.25, full_every: 4,
    state_kind: delta_net, state_heads: 32, state_head_dim: 128, state_groups: 16, state_size: 128, conv_kernel: 4}
-qwen3_5: {base: qwen3_next}
+qwen3_5: {base: qwen3_next, kv_heads: 4}
 qwen3_5_moe: {base: qwen3_next}
 
 # Gemma
@@ -80,7 +81,7 @@ gemma3n:
    nested: {hidden_size: 2048, mlp_width: 16384, layers: 35}}
 gemma4:
   {base: gemma3, sliding_window: 512, vocab_size: 262144, full_head_dim: 512, per_layer_input: 256,
-   per_layer_vocab: 262144, mlp_beside_experts: true, assumes: {enable_moe_block: false},
+   per_layer_vocab: 262144, mlp_beside_experts: true, last_layer_full: true, assumes: {enable_moe_block: false},
    nested: {hidden_size: 2304, mlp_width: 9216, layers: 30}}
 
 # Latent attention and other mixtures of experts
@@ -93,16 +94,17 @@ kimi_k2: {base: deepseek_v3}
 minicpm3: {tied_embeddings: true, kv_rank: 256, query_rank: 768, nope_dim: 64, rope_dim: 32}
 glm: {attention_bias: true, output_bias: false, head_dim: 128, kv_heads: 2, rotary_share: 0.5}
 glm4: {base: glm, norms_per_layer: 4}
+glm4v: {base: glm4}
 glm4_moe: {output_bias: false, kv_heads: 8, shared_experts: 1, first_dense_layers: 1}
 glm4v_moe: {base: glm4_moe}
 glm4_moe_lite: {base: deepseek_v3, query_rank: 768, nope_dim: 192, value_dim: 256, first_dense_layers: 1}
 glm_moe_dsa: {base: deepseek_v32, query_rank: 2048, nope_dim: 192, value_dim: 256, index_heads: 32}
-ernie4_5: {tied_embeddings: true, head_dim: 128}
-ernie4_5_moe: {tied_embeddings: true, router_bias: true, shared_experts: 2, first_dense_layers: 1}
+ernie4_5: {tied_embeddings: true, kv_heads: 2, head_dim: 128}
+ernie4_5_moe: {tied_embeddings: true, kv_heads: 4, router_bias: true, shared_experts: 2, first_dense_layers: 1}
 hunyuan: {qk_norm: true}
 hunyuan_v1_dense: {base: hunyuan}
 hunyuan_v1_moe: {base: hunyuan, shared_experts: 1}
-minimax_m2: {qk_norm: true, qk_norm_span: layer, head_dim: 128}
+minimax_m2: {qk_norm: true, qk_norm_span: layer, kv_heads: 8, head_dim: 128}
 
 # Hybrids and state-space models
 minimax_text_01: {state_kind: lightning}
@@ -127,9 +129,9 @@ lfm2_moe: {state_kind: convolution, conv_kernel: 3, qk_norm: true, tied_embeddin
 
 # Before Llama: biases throughout, and MLPs of two matrices
 gpt_neox: {gated_mlp: false, norm_bias: true, attention_bias: true, mlp_bias: true, rotary_share: 0.25}
-starcoder2: {base: gpt_neox, rotary_share: 1.0, tied_embeddings: true}
-bloom: {base: starcoder2}
-gpt2: {base: starcoder2, learned_positions: true, max_context: 1024}
+bloom: {base: gpt_neox, rotary_share: 1.0, tied_embeddings: true}
+starcoder2: {base: bloom, kv_heads: 2}
+gpt2: {base: bloom, learned_positions: true, max_context: 1024}
 openai-gpt: {base: gpt2, final_norm: false, max_context: 512}
 gpt_bigcode: {base: gpt2, assumes: {multi_query: true}, keys: {kv_heads: []}}
 opt: {base: gpt2, extra_input_rows: 2}

@@ -88,18 +88,30 @@ PER_LAYER = (
 _STRUCTURAL = re.compile(
     r"att(n|ention)|kv|key|value|query|head|expert|moe|layer|block|window|sliding|swa|local|global|chunk|mamba|ssm|"
     r"conv|linear|recurr|rnn|lru|state|hybrid|lora|rank|latent|mla|sparse|compress|index|shar|cache|mlp|ffn|"
-    r"intermediate|hidden|dim|width|embed|ngram|loop|memory|cross|encoder|decoder|pattern|group|depth",
+    r"intermediate|hidden|dim|width|embed|ngram|loop|steps|memory|cross|encoder|decoder|pattern|group|depth",
     re.IGNORECASE,
 )
 # Keys that match the above but change no size: training, numerics, routing policy, extra prediction layers, tokens.
 _HARMLESS = re.compile(
-    r"drop|eps|_ids?$|token_index|ignore_index|bias$|norm|_act$|activation|scal(e|ar|ing)|multiplier$|softcap|loss|"
-    r"jitter|init|rope|rotary|theta|^_|^output_|mtp|nextn|implementation|^use_cache$|kernels$|time_step|^n_group$|"
-    r"topk_group|^chunk_size|capacity|aux_free|_overlap$|_mode$|^position_embedding_type$|_token$|^qk_head_dim$|"
-    r"^num_hash_layers$|^altup_active_idx$|^dim_model_base$|^full_attn_mod$|^use_parallel_|^use_embedding_sharing$|"
-    r"^order_of_interleaved_layers$|^use_mixed_mlp_moe$|^num_media_embeds$|^num_gqa_groups$|^qkv_multipliers$|"
-    r"^(block|conv)_dim(_out)?$|^block_use_swiglu$|^use_bidirectional_attention$|^cla_share_factor$|_in_fp32$|"
-    r"^num_beam_groups$|^for_llm_compressor$|^compression_config$|_inverse_layer_idx$"
+    "|".join(
+        (
+            # training and numerics
+            r"drop|(^|_)eps|(^|_)init|loss|jitter|softcap|scal(e|ar|ing)|temperature|time_step|_in_fp32$|_inverse_",
+            r"_(alpha|beta)_factor$",
+            r"^(attention|embedding|residual)_multiplier$|^dim_model_base$|_act$|activation|norm(?!_rank)|bias$",
+            # positions
+            r"rope|rotary|theta|^position_embedding_type$|^relative_attention_num_buckets$",
+            # tokens, generation and the choice of kernel
+            r"_ids?$|_token$|token_index|ignore_index|^_|^output_(attentions|hidden_states)$|^num_beam_groups$",
+            r"^use_cache$|implementation|kernels$|^(mamba_)?chunk_size|_overlap$|^use_parallel_|^for_llm_compressor$",
+            # routing policy, and layers for multi-token prediction, which are not counted
+            r"^n_group$|^topk_group$|^moe_capacity$|aux_free|^num_hash_layers$|^shared_moe_mode$|mtp|nextn",
+            # restatements of keys that are read
+            r"^(qk_head_dim|num_gqa_groups|qkv_multipliers|block_dim|conv_dim|conv_dim_out|block_use_swiglu)$",
+            r"^(use_embedding_sharing|order_of_interleaved_layers|use_mixed_mlp_moe|full_attn_mod|altup_active_idx)$",
+            r"^(use_bidirectional_attention|num_media_embeds|compression_config|expert_dtype)$",
+        )
+    )
 )
 
 

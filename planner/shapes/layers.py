@@ -72,6 +72,8 @@ def _mixer_kinds(spec: Spec) -> list[MixerKind]:
     elif spec.chunk_tokens or spec.sliding_window:
         local = "chunked" if spec.chunk_tokens else "sliding"
     full = {*spec.full_layers, *range(min(spec.window_from_layer, spec.layers))}
+    if spec.last_layer_full:
+        full.add(spec.layers - 1)
     if spec.full_every:
         full |= _periodic(spec.layers, spec.full_every, spec.full_offset)
     if spec.state_kind and spec.heads and not (spec.full_every or spec.full_layers):

@@ -63,7 +63,8 @@ def storage_fields(config: dict[str, Any], sidecar: dict[str, Any]) -> tuple[dic
     found = next(filter(None, (*places, sidecar)), None)
     if isinstance(found, dict) and isinstance(found.get("quantization"), dict):
         found = found["quantization"]
-    fields: dict[str, Any] = {"expert_weights": "mxfp4"} if config.get("expert_dtype") == "fp4" else {}
+    expert_dtype = (config | found if isinstance(found, dict) else config).get("expert_dtype")
+    fields: dict[str, Any] = {"expert_weights": "mxfp4"} if expert_dtype == "fp4" else {}
     if found is None:
         return fields, []
     if not isinstance(found, dict):

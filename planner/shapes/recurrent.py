@@ -1,6 +1,7 @@
 """Mixers that keep a fixed state in place of a cache: linear attention, Mamba and convolutions."""
 
 from planner.errors import InputError
+from planner.shapes.attention import head_size
 from planner.shapes.blocks import Block, Matrix, State
 from planner.shapes.spec import Spec
 
@@ -59,9 +60,10 @@ def _mamba1(spec: Spec) -> Block:
 
 
 def _lightning(spec: Spec, heads: int) -> Block:
-    spec.need("heads", "head_dim")
-    inner = max(heads, 1) * spec.head_dim
-    state = State(inner * spec.head_dim)
+    spec.need("heads")
+    size = head_size(spec, heads or 1)
+    inner = (heads or 1) * size
+    state = State(inner * size)
     return Block("linear", _in_and_out(spec, 4 * inner, inner), inner, state=state, splits=(heads,))
 
 

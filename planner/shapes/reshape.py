@@ -102,11 +102,9 @@ def reshape(base: Shape | None, changes: Mapping[str, int | bool]) -> Shape:
     if values.get("kv_rank"):
         values |= {key: size for key, size in LATENT_DEFAULTS.items() if not values.get(key)}
     if total or active:
-        shape = fitted(values, total, active, given=sizes.keys())
+        values = fitted(values, total, active, given=sizes.keys())
         assumptions += ("MLP and expert sizes are estimates, fitted to the parameter counts.",)
-        shape = build(shape.spec, source, assumptions)
-    else:
-        shape = build(checked(Spec, values), source, assumptions)
+    shape = build(checked(Spec, values), source, assumptions)
     for keys, needed, holds in APPLIES:
         for key in keys:
             if sizes.get(key) and not holds(shape):
@@ -146,18 +144,23 @@ def _changed(base: Shape, sizes: Mapping[str, int]) -> dict[str, Any]:
     if "layers" in sizes:
         patterns = ("mixers", "heads", "kv_heads", "mlp_width", "compress_ratios", "indexers")
         values |= {key: _period(values[key]) for key in patterns if isinstance(values[key], tuple)}
+    if isinstance(spec.heads, int) and spec.heads:  # a head keeps its size, and multi-head attention stays so
+        values["head_dim"] = spec.head_dim or spec.hidden_size // spec.heads
+        values["kv_heads"] = None if spec.kv_heads == spec.heads else spec.kv_heads
     if "kv_heads" in sizes:
         values["full_kv_heads"] = 0
     if "head_dim" in sizes:
         values["full_head_dim"] = 0
     if "shared_experts" in sizes:
         values["shared_width"] = 0
-    if sizes.keys() & {"experts", "first_dense_layers"} and ("first_dense_layers" in sizes or not spec.experts):
+    if "first_dense_layers" in sizes:
         values |= {"feeds": (), "dense_layers": ()}
     if sizes.get("experts") in (0, 1):
-        values |= {"feeds": (), "blocks": spec.blocks.replace("E", "-")}
+        feeds = tuple("dense" if kind == "experts" else kind for kind in spec.feeds)
+        values |= {"feeds": feeds, "blocks": spec.blocks.replace("E", "-")}
     if "full_every" in sizes:
         values |= {"mixers": (), "full_layers": (), "full_offset": None, "window_from_layer": 0}
+        values["last_layer_full"] = False
     if "sliding_window" in sizes:
         values |= _rewindowed(base, sizes)
     if sizes.get("kv_rank") == 0:

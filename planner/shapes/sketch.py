@@ -15,10 +15,12 @@ HEAD_DIM = 128
 KV_HEADS = 8
 VOCAB_SIZE = 128_256
 EXPERTS_PER_TOKEN = 8
+MOST_EXPERTS_USED = 0.25  # as in Mixtral, 2 of 8
 HEADS_STEP = 8  # so that a sketch can be split over the GPUs of one node
 SQUARES_PER_LAYER = 12  # a layer has about 12 × hidden size² parameters (Kaplan et al. 2020)
 MOST_EMBEDDING_SHARE = 0.25  # of the active parameters; a small model gets a smaller vocabulary
 ROUTED_SHARE = 0.4  # of the active parameters; what attention and embeddings leave goes to a shared expert
+ROOM_FOR_ROUTER = 0.95  # experts shrink a little, since more of them need a larger router
 
 Values = dict[str, Any]
 
@@ -39,54 +41,69 @@ def guessed_dimensions(sizes: Mapping[str, int], active_params: int) -> dict[str
     }
 
 
-def fitted(values: Values, total: int | None, active: int | None, given: Collection[str]) -> Shape:
-    """The model with exactly `total` parameters and very nearly `active` in use. A count not given is kept."""
-    values = values | {"estimated_widths": True, "other_params": 0}
-    towers, routed = values.get("tower_params", 0), values.get("experts", 0) > 1
-    total = total or _shape(values).total_params
-    if not active and routed and not values.get("expert_width") and not values.get("mlp_width"):
-        raise InputError("A sketch with experts needs 'active_params' as well as 'total_params'.")
-    active = active or (_shape(values).active_params if routed else total)
-    if active > total:
-        raise InputError(
-            f"'active_params' ({short_count(active)}) cannot exceed 'total_params' ({short_count(total)})."
-        )
-    idle = total - towers - active
-    free = "shared_width" if idle > 0 else "mlp_width"
+def fitted(values: Values, total: int | None, active: int | None, given: Collection[str]) -> Values:
+    """The values, with widths that give exactly `active` parameters in use and very nearly `total` in all.
+
+    A count that is not given stays as it is, except that a dense model stays dense.
+    """
     for key in ("mlp_width", "expert_width", "shared_experts"):
         if key in given:
             raise InputError(f"Give '{key}' or the parameter counts, not both: it is fitted to them.")
-    if idle > 0:
-        values = _with_experts(values, idle, active, given)
+    towers, routed = values.get("tower_params", 0), values.get("experts", 0) > 1
+    if routed and not (active or values.get("expert_width") or values.get("mlp_width")):
+        raise InputError("A sketch with experts needs 'active_params' as well as 'total_params'.")
+    total = total or _shape(values).total_params
+    routed_params = active * ROUTED_SHARE if active else 0
+    if routed and not active:  # more or fewer experts, of nearly the same size
+        base = _shape(values)
+        active, routed_params = base.active_params, _routed_params(base) * ROOM_FOR_ROUTER
+    if active and active > total:
+        raise InputError(
+            f"'active_params' ({short_count(active)}) cannot exceed 'total_params' ({short_count(total)})."
+        )
+    active = min(active or total, total - towers)
+    idle = total - towers - active
+    values = values | {"estimated_widths": True, "other_params": 0}
+    if idle:
+        values = _with_experts(values, idle, routed_params, keep_count="experts" in given)
     elif routed:
         raise InputError("A model with experts needs 'active_params' below 'total_params'.")
-    values[free] = _solved(values, free, lambda shape: shape.total_params, total)
-    if values[free] < (free == "mlp_width"):
+    free, least = ("shared_width", 0) if idle else ("mlp_width", 1)
+    values[free] = math.floor(_solved(values, free, lambda shape: shape.active_params, active))
+    if values[free] < least:
         raise InputError(
-            f"{short_count(active)} active parameters are too few for these dimensions. "
+            f"{short_count(max(active, 0))} active parameters are too few for these dimensions. "
             "Raise the count, or lower layers, hidden_size, kv_heads or experts_per_token."
         )
-    return _shape(values | {"other_params": max(0, total - _shape(values).total_params)})
+    return values | {"other_params": active - _shape(values).active_params}
 
 
-def _with_experts(values: Values, idle: int, active: int, given: Collection[str]) -> Values:
+def _routed_params(shape: Shape) -> float:
+    """The parameters of the routed experts that one token uses."""
+    routed = shape.summed(
+        lambda block: block.experts_per_token * sum(m.params for m in block.matrices if m.part == "expert")
+    )
+    return max(1, routed / shape.spec.experts)
+
+
+def _with_experts(values: Values, idle: int, routed_params: float, keep_count: bool) -> Values:
     """Choose the experts' number and width so that those a token does not use hold `idle` parameters."""
-    count = values.get("experts", 0)
-    used = values.get("experts_per_token") or max(1, min(EXPERTS_PER_TOKEN, count // 4 if count else EXPERTS_PER_TOKEN))
+    usual = max(1, int(values["experts"] * MOST_EXPERTS_USED)) if keep_count else EXPERTS_PER_TOKEN
+    used = values.get("experts_per_token") or min(EXPERTS_PER_TOKEN, usual)
     used = max(used) if isinstance(used, tuple) else used
     values = values | {"experts_per_token": used, "shared_experts": 0, "shared_width": 0}
-    if "experts" not in given:
-        values["experts"] = used + max(1, math.ceil(idle * used / (active * ROUTED_SHARE)))
+    if not keep_count:
+        values["experts"] = used + math.ceil(idle * used / routed_params)
     width = _solved(values, "expert_width", lambda shape: shape.text_params - shape.active_params, idle)
-    return values | {"expert_width": max(1, width + 1)}
+    return values | {"expert_width": max(1, round(width))}
 
 
-def _solved(values: Values, key: str, measure: Callable[[Shape], int], target: int) -> int:
-    """The largest value of `key` at which the measure, which is linear in it, is within the target."""
+def _solved(values: Values, key: str, measure: Callable[[Shape], int], target: int) -> float:
+    """The value of `key` at which the measure, which is linear in it, meets the target."""
     at_one, at_two = (measure(_shape(values | {key: size})) for size in (1, 2))
     if at_one == at_two:
         raise InputError("The parameter counts cannot be met: this model has no MLP or unused experts to resize.")
-    return 1 + (target - at_one) // (at_two - at_one)
+    return 1 + (target - at_one) / (at_two - at_one)
 
 
 def _shape(values: Values) -> Shape:

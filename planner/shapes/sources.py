@@ -1,6 +1,8 @@
 """Fetch a config from a file or from the Hugging Face Hub. Only JSON is read, and no model code is run."""
 
 import json
+import os
+from http import HTTPStatus
 from pathlib import Path
 
 from planner.errors import InputError
@@ -12,23 +14,26 @@ CONFIG = "config.json"
 SIDECAR = "hf_quant_config.json"
 LARGEST_CONFIG_MIB = 16  # a list of every quantized module can run to a few MiB
 HUB_TIMEOUT_SECONDS = 5
+DEFINITE_ANSWERS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
 def read_file(path: Path) -> Shape:
     """The model in a config.json, or in the folder that holds one."""
     file = path / CONFIG if path.is_dir() else path
     sidecar = file.with_name(SIDECAR)
-    return _read(file, sidecar if sidecar.is_file() else None, "a local config file", label=str(file))
+    present = os.path.isfile(sidecar)  # noqa: PTH113 - Path.is_file raises in a folder that may not be read
+    return _read(file, sidecar if present else None, "a local config file", label=str(file))
 
 
 def read_hub(repo_id: str) -> Shape:
     """The model with this Hugging Face id."""
-    config = _download(repo_id, CONFIG)
+    online = _hub_answers(repo_id)
+    config = _download(repo_id, CONFIG, online)
     if config is None:
         raise InputError(
             f"'{repo_id}' on Hugging Face has no {CONFIG}. Name the original model, not a GGUF or adapter."
         )
-    return _read(config, _download(repo_id, SIDECAR, optional=True), f"{CONFIG} of {repo_id}", label=repo_id)
+    return _read(config, _download(repo_id, SIDECAR, online, optional=True), f"{CONFIG} of {repo_id}", label=repo_id)
 
 
 def _read(config: Path, sidecar: Path | None, source: str, label: str) -> Shape:
@@ -53,20 +58,31 @@ def _parse(path: Path, label: str) -> object:
         raise InputError(f"{label} is not usable JSON: a number is too long, or it is nested too deeply.") from error
 
 
-def _download(repo_id: str, filename: str, optional: bool = False) -> Path | None:
+def _hub_answers(repo_id: str) -> bool:
+    """Ask once, briefly: a download by itself would keep retrying for minutes when there is no connection."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(repo_id, CONFIG), timeout=HUB_TIMEOUT_SECONDS)
+    except Exception as error:  # the client passes on its HTTP library's errors, which differ by version
+        return getattr(getattr(error, "response", None), "status_code", None) in DEFINITE_ANSWERS
+    return True
+
+
+def _download(repo_id: str, filename: str, online: bool, optional: bool = False) -> Path | None:
     """The file in the Hub's local cache, or None if the repository has no such file."""
     from huggingface_hub import errors, hf_hub_download
 
     by_hand = f"or download its {CONFIG} and give the path"
     try:
-        return Path(hf_hub_download(repo_id, filename, etag_timeout=HUB_TIMEOUT_SECONDS))
+        return Path(hf_hub_download(repo_id, filename, etag_timeout=HUB_TIMEOUT_SECONDS, local_files_only=not online))
     except errors.GatedRepoError as error:
         raise InputError(
             f"'{repo_id}' is gated. Accept its terms on Hugging Face and run `hf auth login`, {by_hand}."
         ) from error
     except errors.RepositoryNotFoundError as error:
         raise InputError(f"'{repo_id}' is not a file here, and Hugging Face has no public model by that id.") from error
-    except Exception as error:  # the client passes on its HTTP library's errors, which differ by version
+    except Exception as error:
         absent = isinstance(error, errors.EntryNotFoundError) and not isinstance(error, errors.LocalEntryNotFoundError)
         if absent or optional:
             return None

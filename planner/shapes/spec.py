@@ -31,6 +31,7 @@ class Spec(Record):
     full_layers: tuple[SizeOrZero, ...] = ()
     full_every: SizeOrZero = 0
     full_offset: SizeOrZero | None = None  # the place of the full layer in each period; by default the last
+    last_layer_full: bool = False
     cross_layers: tuple[SizeOrZero, ...] = ()
     sliding_window: Tokens = 0
     chunk_tokens: Tokens = 0
