@@ -22,7 +22,7 @@ class Evaluation:
 
     def __init__(self, data: Data) -> None:
         self.data = data
-        self._columns = {(table, name): array for table, given in data.items() for name, array in given.items()}
+        self._columns = {(table, name): array for table in data for name, array in data[table].items() if len(array)}
         self._indexes: dict[tuple[type[Table], str], Array] = {}
 
     def rows(self, table: type[Table]) -> int:

@@ -20,6 +20,9 @@ class Addresses(Protocol):
     def whole(self, cell: Cell) -> str:
         """A column's range."""
 
+    def lookup(self, cell: Cell, position: str) -> str:
+        """A column's value at a position."""
+
 
 def literal(value: float | str) -> str:
     if isinstance(value, str):
@@ -40,7 +43,7 @@ def spell(formula: Formula, addresses: Addresses, within: int = 0) -> str:
         case Cell(position=None):
             return addresses.cell(formula)
         case Cell(position=Formula() as position):
-            return f"INDEX({addresses.whole(formula)},{spell(position, addresses)})"
+            return addresses.lookup(formula, spell(position, addresses))
         case Whole(column):
             return addresses.whole(column)
         case Across(operation, members) if callable(operation.spelling):

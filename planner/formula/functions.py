@@ -130,6 +130,11 @@ def find(wanted: Term, keys: Cell, users_text: bool = False) -> Formula:
     return call(Operation(values.find, f"MATCH({key},{{}},0)".format), wanted, Whole(keys))
 
 
+def find_or(wanted: Term, keys: Cell, fallback: int) -> Formula:
+    """The position of a plain key in a column, or the fallback if it is not there."""
+    return otherwise(find(wanted, keys), fallback)
+
+
 def joined(column: Cell, separator: str) -> Formula:
     """All the text of a column that is not empty."""
 
@@ -152,7 +157,9 @@ def position_of_smallest(cells: Sequence[Cell]) -> Formula:
 def _aggregate(name: str, column: Cell, tests: Sequence[Formula]) -> Formula:
     criteria = []
     for test in tests:
-        if not (isinstance(test, Call) and test.operation.binds == Binds.COMPARE and isinstance(test.operands[0], Cell)):
+        if not (
+            isinstance(test, Call) and test.operation.binds == Binds.COMPARE and isinstance(test.operands[0], Cell)
+        ):
             raise TypeError("A criterion compares a column, on the left, with a value.")
         criteria.append(Criterion(test.operands[0], test.operation, test.operands[1]))
     return Aggregate(name, column, tuple(criteria))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from inspect import getdoc
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from planner.formula.nodes import Cell, Formula, Term, formula_of
 from planner.formula.unit import POSITION, Unit
@@ -115,9 +115,16 @@ class Table:
     def cell(self, name: str) -> Cell:
         return Cell(type(self), name, self.at)
 
-    def following(self, rows: Term) -> Self:
-        """The row that lies so many further down."""
-        return type(self)((self.number if self.at is None else self.at) + rows)
+    def beside(self, table: type[T]) -> T:
+        """The row with the same number in a table that has the same rows."""
+        return table(self.number if self.at is None else self.at)
+
+    @classmethod
+    def declare(cls, name: str, column: Column) -> None:
+        """Add a column that is generated from another declaration."""
+        column.name = name
+        setattr(cls, name, column)
+        cls.columns[name] = column
 
     @classmethod
     def inputs(cls) -> dict[str, Input]:

@@ -40,6 +40,8 @@ def where(test: Array, yes: Array, no: Array) -> Array:
 
 
 def choose(position: Array, *options: Array) -> Array:
+    if all(len(option) == 1 for option in options) and len({option.dtype for option in options}) == 1:
+        return np.concatenate(options).take(position.astype(np.intp, copy=False) - 1, mode="clip")
     chosen = options[0]
     for number, option in enumerate(options[1:], start=2):
         chosen = where(position == number, option, chosen)

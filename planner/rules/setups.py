@@ -1,0 +1,287 @@
+"""Set-ups (a model on a GPU) and deployments (with a request and targets), from the grid, calculator and services."""
+
+from functools import partial
+
+from planner.formula import (
+    BLANK,
+    Cell,
+    Formula,
+    Given,
+    Key,
+    Rule,
+    Table,
+    Term,
+    choose,
+    find,
+    if_,
+    link,
+    max_,
+    min_,
+    otherwise,
+    round_down,
+    rule,
+)
+from planner.rules import units as u
+from planner.rules.asks import DEFAULT_OUTPUT_TOKENS, Ask, Calculator, on_axis
+from planner.rules.assumptions import Assumptions
+from planner.rules.coefficients import BASE, CALIBRATION, Tuning
+from planner.rules.hardware import STORED, Engine, Format, Gpu
+from planner.rules.models import Model
+from planner.rules.prices import ON_DEMAND, Price
+from planner.rules.services import CONCURRENT, Phase
+
+FROM_GRID, FROM_CALCULATOR, FROM_SERVICE = 1, 2, 3
+LARGE_GPU_GIB = 70  # vLLM raises its limits from here, except on Ampere (vllm/engine/arg_utils.py)
+NO_LIMIT_SECONDS = 1e6
+
+
+class Sourced(Table):
+    source = Given("Asked by", u.INDEX, "1: the grid. 2: the calculator. 3: a service.")
+    item = Given("Its row", u.INDEX, "The first grid row, or the service phase, that asks for this.")
+
+    @property
+    def phase(self) -> Phase:
+        return Phase(self.item)
+
+    def asked(self, axis: str, of_service: Term) -> Formula:
+        """The value that this row's source gives."""
+        options = [on_axis(axis, self.item), Calculator().cell(axis)]
+        if Ask.inputs()[axis].optional:
+            options = [otherwise(option, BLANK) for option in options]
+        return choose(self.source, *options, of_service)
+
+
+class Setup(Sourced, title="Set-ups", prefix="setup"):
+    @rule("Model", u.TEXT)
+    def model_name(self) -> Formula:
+        """The model to serve."""
+        return self.asked("model", self.phase.model)
+
+    @rule("GPU", u.TEXT)
+    def gpu_name(self) -> Formula:
+        """The GPU to serve it on."""
+        return self.asked("gpu", self.phase.gpu)
+
+    @rule("Weight format asked", u.TEXT)
+    def weights_asked(self) -> Formula:
+        """A format, or 'stored'."""
+        return self.asked("weights", self.phase.weights)
+
+    @rule("Cache format", u.TEXT)
+    def kv_cache(self) -> Formula:
+        """The format of the model's memory of each conversation."""
+        return self.asked("kv_cache", self.phase.profile.service.kv_cache)
+
+    @rule("Engine", u.TEXT)
+    def engine_name(self) -> Formula:
+        """The program that serves the model."""
+        return self.asked("engine", self.phase.profile.service.engine)
+
+    @rule("Pricing term", u.TEXT)
+    def term(self) -> Formula:
+        """How the GPUs are paid for. A plan has its own orders instead."""
+        return self.asked("term", ON_DEMAND)
+
+    @link(Model, "Model's row")
+    def model(self) -> Formula:
+        """Its row among the models."""
+        return find(self.model_name, Model.name, users_text=True)
+
+    @link(Gpu, "GPU's row")
+    def gpu(self) -> Formula:
+        """Its row among the GPUs."""
+        return find(self.gpu_name, Gpu.name, users_text=True)
+
+    @link(Price, "Price's row")
+    def price(self) -> Formula:
+        """Its row among the prices."""
+        return find(self.gpu_name, Price.name, users_text=True)
+
+    @link(Engine, "Engine's row")
+    def engine(self) -> Formula:
+        """Its row among the engines."""
+        return find(self.engine_name, Engine.name)
+
+    @link(Format, "Format's row")
+    def format(self) -> Formula:
+        """Its row among the weight formats."""
+        return find(if_(self.weights_asked == STORED, self.model.stored_format, self.weights_asked), Format.name)
+
+    @rule("Price", u.USD_PER_GPU_HOUR)
+    def price_usd(self) -> Formula:
+        """An hour of one GPU; empty if there is no price."""
+        return self.price.on_term(self.term, self.price.owned_usd)
+
+    def _weight_size(self, stored: Cell, converted: Term) -> Formula:
+        return if_(self.format.name == self.model.stored_format, stored, converted)
+
+    @rule("Size of an attention weight", u.BYTES_PER_WEIGHT)
+    def attention_bytes(self) -> Formula:
+        """As stored, unless another format is asked for."""
+        return self._weight_size(self.model.attention_bytes, self.format.bytes_per_weight)
+
+    @rule("Size of a dense weight", u.BYTES_PER_WEIGHT)
+    def mlp_bytes(self) -> Formula:
+        """As stored, unless another format is asked for."""
+        return self._weight_size(self.model.mlp_bytes, self.format.bytes_per_weight)
+
+    @rule("Size of an expert weight", u.BYTES_PER_WEIGHT)
+    def expert_bytes(self) -> Formula:
+        """As stored, unless another format is asked for."""
+        return self._weight_size(self.model.expert_bytes, self.format.bytes_per_weight)
+
+    @rule("Size of a vocabulary weight", u.BYTES_PER_WEIGHT)
+    def embedding_bytes(self) -> Formula:
+        """Converting a model leaves these at 16 bits."""
+        return self._weight_size(self.model.embedding_bytes, u.BYTES_PER_16_BITS)
+
+    @rule("Per-layer embeddings on the GPU", u.BYTES)
+    def per_layer_embedding_bytes(self) -> Formula:
+        """None if they are kept in ordinary memory."""
+        size = self.model.per_layer_embedding_params * self.embedding_bytes
+        return if_(Assumptions.offload_embeddings == u.YES, 0, size)
+
+    @rule("Weights", u.GIB)
+    def weights_gib(self) -> Formula:
+        """The GPU memory that one copy of the model takes."""
+        sizes = self.attention_bytes, self.mlp_bytes, self.expert_bytes, self.embedding_bytes
+        return (self.model.weight_bytes(*sizes) + self.per_layer_embedding_bytes) / u.BYTES_PER_GIB
+
+    @rule("Size of a cached number", u.BYTES_PER_WEIGHT)
+    def cache_element_bytes(self) -> Formula:
+        """Two bytes, or one in fp8."""
+        return if_(self.kv_cache == "fp8", 1, u.BYTES_PER_16_BITS)
+
+    @rule("Extra cache for a token", u.BYTES)
+    def cache_extra_bytes(self) -> Formula:
+        """Scales and 16-bit parts of an fp8 cache."""
+        return if_(self.kv_cache == "fp8", self.model.fp8_extra_bytes * self.model.cache_scale, 0)
+
+    @rule("Format runs here", u.FLAG)
+    def supported(self) -> Formula:
+        """MXFP4 has no kernels for Turing GPUs. Every other format runs anywhere, if only to save memory."""
+        return (self.format.name != "mxfp4") | (self.gpu.generation != "turing")
+
+    @rule("Large GPU", u.FLAG)
+    def large_gpu(self) -> Formula:
+        """Engines allow more requests at once on a large GPU."""
+        return (self.gpu.memory_gib >= LARGE_GPU_GIB) & (self.gpu.generation != "ampere")
+
+    @rule("Engine's limit on requests", u.REQUESTS)
+    def most_requests(self) -> Formula:
+        """How many it runs at once by default."""
+        return if_(self.large_gpu, self.engine.large_requests, self.engine.small_requests)
+
+    @rule("Tokens in a step", u.TOKENS)
+    def step_tokens(self) -> Formula:
+        """The most that the engine works on at once."""
+        return if_(self.large_gpu, self.engine.large_step_tokens, self.engine.small_step_tokens)
+
+
+class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
+    """The coefficients that apply to each set-up: one column for each that Tuning declares."""
+
+    @property
+    def setup(self) -> Setup:
+        return self.beside(Setup)
+
+    @link(Tuning, "Generation's row")
+    def generation(self) -> Formula:
+        """The factors for its GPU's generation."""
+        return find(self.setup.gpu.generation, Tuning.name)
+
+    @link(Tuning, "Engine's row")
+    def engine(self) -> Formula:
+        """The factors for its engine."""
+        return find(self.setup.engine_name, Tuning.name)
+
+    def product(self, name: str) -> Formula:
+        own = if_(self.setup.gpu.evidence == "calibrated", Tuning(find(CALIBRATION, Tuning.name)).cell(name), 1)
+        return Tuning(find(BASE, Tuning.name)).cell(name) * self.generation.cell(name) * self.engine.cell(name) * own
+
+    def __getitem__(self, coefficient: Cell) -> Cell:
+        return self.cell(coefficient.name)
+
+
+for _name, _input in Tuning.inputs().items():
+    TunedSetup.declare(_name, Rule(_input.label, _input.unit, _input.meaning, partial(TunedSetup.product, name=_name)))
+
+
+class Request(Sourced):
+    """A deployment as it was asked for. The memory and speed rules add to it."""
+
+    setup = Key(Setup, "Set-up's row")
+
+    @rule("Context", u.MEAN_TOKENS)
+    def context(self) -> Formula:
+        """Prompt plus answer of one request. Each request is given memory for all of it."""
+        return self.asked("context", self.phase.context)
+
+    @rule("Longest request", u.MEAN_TOKENS)
+    def longest_tokens(self) -> Formula:
+        """One request of this length must fit."""
+        return if_(self.source == FROM_SERVICE, self.phase.longest_tokens, self.context)
+
+    @rule("Answer asked", u.MEAN_TOKENS)
+    def output_asked(self) -> Formula:
+        """Empty for the default length."""
+        return self.asked("output_tokens", self.phase.profile.output_tokens)
+
+    @rule("Writes answers", u.FLAG)
+    def writes(self) -> Formula:
+        """An encoder only reads."""
+        return self.setup.model.encoder == u.NO
+
+    @rule("Answer length", u.MEAN_TOKENS)
+    def output_tokens(self) -> Formula:
+        """The tokens written for each request."""
+        usual = min_(DEFAULT_OUTPUT_TOKENS, round_down(self.context / 2))
+        return if_(self.writes, otherwise(self.output_asked, usual), 0)
+
+    @rule("Prompt length", u.MEAN_TOKENS)
+    def input_tokens(self) -> Formula:
+        """The context, less the answer."""
+        return max_(self.context - self.output_tokens, 1)
+
+    @rule("Prompt already cached", u.SHARE)
+    def prefix_hit_rate(self) -> Formula:
+        """The share of a prompt that need not be read again. An encoder keeps no cache."""
+        return if_(self.writes, self.asked("prefix_hit_rate", self.phase.profile.prefix_hit_rate), 0)
+
+    @rule("Speed target", u.TOKENS_PER_S)
+    def tokens_per_second(self) -> Formula:
+        """The least that each user should get."""
+        return self.asked("tokens_per_second", self.phase.profile.service.tokens_per_second)
+
+    @rule("Longest wait for the first word", u.SECONDS)
+    def ttft_seconds(self) -> Formula:
+        """Empty if there is no limit."""
+        return self.asked("ttft_seconds", self.phase.profile.ttft_seconds)
+
+    @rule("Time allowed for a token", u.MS)
+    def tpot_limit_ms(self) -> Formula:
+        """The speed target, as a time. It does not bind an encoder."""
+        return u.MS_PER_SECOND * if_(self.writes, 1 / self.tokens_per_second, NO_LIMIT_SECONDS)
+
+    @rule("Time allowed for the first token", u.MS)
+    def ttft_limit_ms(self) -> Formula:
+        """Very long if there is no limit."""
+        return u.MS_PER_SECOND * otherwise(self.ttft_seconds, NO_LIMIT_SECONDS)
+
+    @rule("Load is a rate", u.FLAG)
+    def by_rate(self) -> Formula:
+        """Whether load is counted in requests a second, not in users at once."""
+        return if_(self.source == FROM_SERVICE, self.phase.profile.service.basis != CONCURRENT, False)
+
+    @rule("Request is allowed", u.FLAG)
+    def allowed(self) -> Formula:
+        """Whether the model accepts this length, a prompt fits beside the answer, and the format runs on the GPU."""
+        within = (self.longest_tokens <= self.setup.model.max_context) & (self.output_tokens < self.context)
+        return within & self.setup.supported
+
+    @rule("Cache for a request", u.FINE_GIB)
+    def request_gib(self) -> Formula:
+        """One copy of the model's memory of a conversation at full context, with any fixed state."""
+        setup = self.setup
+        cache = setup.model.cache_bytes(self.context, setup.cache_element_bytes)
+        return (cache + setup.cache_extra_bytes * self.context + setup.model.state_bytes) / u.BYTES_PER_GIB
