@@ -1,0 +1,1 @@
+"""Data with sources and dates: models, GPUs, prices, hosted models, workloads and speed coefficients."""

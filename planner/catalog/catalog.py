@@ -1,0 +1,62 @@
+"""The whole catalog, as plain data that a workbook can carry with it."""
+
+from functools import cache
+from typing import TypeAlias
+
+from planner.catalog.gpus import gpu_rows
+from planner.catalog.models import catalog_models
+from planner.catalog.prices import market_quotes, price_rows, provider_quotes
+from planner.catalog.rows import Row, Rows, by_name, csv_rows, yaml_data
+from planner.catalog.speed import gpu_evidence, model_evidence, range_rows, tuning_rows
+from planner.formula import Table
+from planner.rules.assumptions import Provider
+from planner.rules.coefficients import Confidence, Tuning
+from planner.rules.hardware import Engine, Format, Gpu
+from planner.rules.models import Model
+from planner.rules.prices import Price, Quote
+from planner.rules.services import Api, Workload
+from planner.rules.units import NO, YES
+from planner.shapes.figures import figures
+from planner.shapes.shape import Shape
+
+Catalog: TypeAlias = dict[str, Rows]  # by section
+
+# Sections that a scenario may change, under the same key.
+EDITABLE_SECTIONS: dict[str, type[Table]] = {
+    "models": Model,
+    "gpus": Gpu,
+    "prices": Price,
+    "workloads": Workload,
+    "apis": Api,
+    "speed": Tuning,
+    "ranges": Confidence,
+}
+SECTIONS = EDITABLE_SECTIONS | {"quotes": Quote, "providers": Provider, "formats": Format, "engines": Engine}
+
+
+def model_row(shape: Shape) -> Row:
+    row: Row = {
+        key: (YES if value else NO) if isinstance(value, bool) else value for key, value in figures(shape).items()
+    }
+    kept = {
+        key: row[key] for key in row.keys() & Model.inputs().keys() | {"attention", "uniform_width", "notes", "source"}
+    }
+    return dict(sorted(kept.items())) | {"evidence": model_evidence(kept)}
+
+
+@cache
+def shipped_catalog() -> Catalog:
+    """The catalog of this release. It is shared: do not change it."""
+    gpus, quotes = gpu_rows(), provider_quotes()
+    books = market_quotes(quotes, gpus) + quotes
+    return yaml_data("serving.yaml") | {
+        "models": {name: model_row(shape) for name, shape in catalog_models().items()},
+        "gpus": {name: gpu | {"evidence": gpu_evidence(gpu)} for name, gpu in gpus.items()},
+        "prices": price_rows(quotes, gpus),
+        "quotes": {f"{quote['provider']} {quote['gpu']}": quote for quote in books},
+        "providers": {quote["provider"]: {} for quote in books},
+        "workloads": by_name(csv_rows("workloads.csv", {"name", "source"})),
+        "apis": by_name(csv_rows("apis.csv", {"name", "status", "same_as", "source"})),
+        "speed": tuning_rows(),
+        "ranges": range_rows(),
+    }
