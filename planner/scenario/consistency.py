@@ -1,0 +1,138 @@
+"""What must hold between a scenario's keys, and the names that they refer to."""
+
+from math import prod
+from typing import Any
+
+from planner.catalog.rows import Row
+from planner.rules.commitments import MOST_ORDERS
+from planner.rules.prices import OWNED
+from planner.rules.services import ACTIVE, DEMAND_KEYS, FIXED
+from planner.scenario.names import Names
+from planner.scenario.schema import AUTO
+from planner.scenario.units import quarter_index
+from planner.scenario.validate import Document, KeyPath, node_at
+
+MOST_GRID_ROWS = 5_000_000
+MOST_SERVICES = 1000
+GRID_NEEDS = ("models", "gpus", "context", "users")
+
+
+def as_list(value: Any) -> list[Any]:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def plan_quarters(document: Document) -> int:
+    quarters: int = document["plan"].get("quarters", getattr(node_at(("plan", "quarters")), "default", None))
+    return quarters
+
+
+def check(names: Names) -> None:
+    """Standardise every name in the document, and refuse what cannot be planned."""
+    document = names.document
+    if not (document.get("grid") or document.get("plan") or document.get("services")):
+        raise names.fail((), "a scenario needs a `grid`, a `plan`, or both. `planner init` writes one to start from.")
+    names.resolve("providers", document.get("assumptions", {}), "provider", ("assumptions",))
+    for section, key in (("models", "model"), ("gpus", "gpu")):
+        names.resolve(section, document.get("calculator", {}), key, ("calculator",))
+        names.resolve(section, document.get("grid", {}), section, ("grid",))
+    if document.get("grid"):
+        _check_grid(names, document["grid"])
+    if any(document.get(key) for key in ("plan", "services", "holdings")):
+        _check_plan(names, document)
+
+
+def _require(names: Names, section: Row, keys: tuple[str, ...], path: KeyPath) -> None:
+    if missing := [key for key in keys if section.get(key) in (None, [])]:
+        raise names.fail(path, f"needs {' and '.join(f'`{key}`' for key in missing)}.")
+
+
+def _check_grid(names: Names, grid: Row) -> None:
+    _require(names, grid, GRID_NEEDS, ("grid",))
+    if (rows := prod(len(as_list(values)) or 1 for values in grid.values())) > MOST_GRID_ROWS:
+        raise names.fail(("grid",), f"{rows:,} rows are past the limit of {MOST_GRID_ROWS:,}. List fewer values.")
+
+
+def _check_plan(names: Names, document: Document) -> None:
+    plan = document.setdefault("plan", {})
+    _require(names, plan, ("start",), ("plan",))
+    _require(names, document, ("services",), ("plan",))
+    if len(document["services"]) > MOST_SERVICES:
+        raise names.fail(("services",), f"past the limit of {MOST_SERVICES:,} services.")
+    names.resolve("gpus", plan, "gpus", ("plan",))
+    _check_series(names, plan, "budget", ("plan",))
+    for key in document.get("actuals", {}):
+        _check_series(names, document["actuals"], key, ("actuals",), short=True)
+    limits = plan.get("limits", {})
+    for key, limit in limits.items():
+        if isinstance(limit, dict):
+            limits[key] = {names.name("gpus", gpu, ("plan", "limits", key, gpu)): most for gpu, most in limit.items()}
+            for gpu in limits[key]:
+                _check_series(names, limits[key], gpu, ("plan", "limits", key))
+        else:
+            _check_series(names, limits, key, ("plan", "limits"))
+    for name, service in document["services"].items():
+        _check_service(names, service, ("services", names.checked(name, ("services", name))))
+    for ledger in ("holdings", "orders"):
+        rows = [] if document.get(ledger) == AUTO else document.get(ledger, [])
+        if len(rows) > MOST_ORDERS:
+            raise names.fail((ledger,), f"past the limit of {MOST_ORDERS:,} rows.")
+        for index, row in enumerate(rows):
+            _check_commitment(names, row or {}, (ledger, index))
+
+
+def _check_series(names: Names, holder: Row, key: str, path: KeyPath, short: bool = False) -> None:
+    """A list may run past the plan's end, so that a plan can be shortened."""
+    series, quarters = holder.get(key), plan_quarters(names.document)
+    if isinstance(series, list) and len(series) < quarters and not short:
+        raise names.fail((*path, key), f"has {len(series)} figures for {quarters} quarters. Give one for each.")
+
+
+def _check_service(names: Names, service: Row, path: KeyPath) -> None:
+    if len(stated := [key for key in DEMAND_KEYS if key in service]) != 1:
+        raise names.fail(path, f"give exactly one of {', '.join(DEMAND_KEYS)}.")
+    basis = stated[0]
+    _check_series(names, service, basis, path)
+    if isinstance(service[basis], list):
+        if None in service[basis]:
+            raise names.fail((*path, basis, service[basis].index(None)), "is empty. Write 0 for no demand.")
+        if extra := [key for key in ("launch", "by_quarter") if key in service]:
+            raise names.fail((*path, extra[0]), f"does not go with a list of {basis}, which gives every quarter.")
+    if basis == ACTIVE:
+        _require(names, service, ("requests_per_user_per_day",), path)
+    if basis == FIXED and (extra := [key for key in ("api", "measured", "migration") if service.get(key)]):
+        raise names.fail((*path, extra[0]), "does not go with fixed_gpus, which is taken as given.")
+    if "gpu" not in service and ("model" in service or "api" not in service):
+        _require(names, service, ("gpus",), path)
+    if basis != FIXED and not (service.get("measured") or "api" in service):
+        _require(names, service, ("model",), path)
+    if "team" in service:
+        names.checked(service["team"], (*path, "team"))
+    for section, key in (
+        ("models", "model"),
+        ("gpus", "gpus"),
+        ("gpus", "gpu"),
+        ("workloads", "workload"),
+        ("apis", "api"),
+        ("apis", "compare_with"),
+    ):
+        names.resolve(section, service, key, path)
+    if measured := service.get("measured"):
+        if measured.keys() != {"gpu"}:
+            _require(names, measured, ("requests_per_second", "gpus"), (*path, "measured"))
+        names.resolve("gpus", measured, "gpu", (*path, "measured"))
+    if migration := service.get("migration"):
+        _require(names, migration, ("quarter",), (*path, "migration"))
+        _require(names, service, ("model",), path)
+        names.resolve("models", migration, "model", (*path, "migration"))
+        names.resolve("gpus", migration, "gpu", (*path, "migration"))
+
+
+def _check_commitment(names: Names, row: Row, path: KeyPath) -> None:
+    names.resolve("gpus", row, "gpu", path)
+    if not row.get("count"):
+        return
+    owned = row.get("term") == OWNED
+    date = "ordered" if path[0] == "orders" else "since" if owned or "since" in row else "until"
+    _require(names, row, ("gpu", "term", date), path)
+    if "since" in row and "until" in row and quarter_index(row["until"]) < quarter_index(row["since"]):
+        raise names.fail((*path, "until"), "comes before `since`.")

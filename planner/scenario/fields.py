@@ -1,0 +1,88 @@
+"""The building blocks of the scenario's schema, and how one value is checked against its declaration."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from planner.errors import InputError, suggestion
+from planner.formula import Input, Kind
+from planner.rules.units import NO, YES, YES_NO
+from planner.scenario.raw import plain_key
+from planner.scenario.units import parse_flag, parse_number, quarter_index, quarter_name
+
+LONGEST_TEXT = 1000
+SYNONYMS = {
+    **dict.fromkeys(("fp16", "float16", "bfloat16", "half"), "bf16"),
+    **dict.fromkeys(("tensorrt_llm", "tensorrt", "trt_llm"), "trtllm"),
+    **dict.fromkeys(("awq", "gptq"), "int4"),
+    **dict.fromkeys(("purchase", "buy", "bought"), "owned"),
+    "fp8_e4m3": "fp8",
+    "as_stored": "stored",
+}
+
+
+@dataclass(frozen=True)
+class Named:
+    """A section whose keys are names that the user chooses."""
+
+    item: "Node"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A list. With `single`, one value may stand in its place and stays a single value."""
+
+    item: "Node"
+    single: bool = False
+    gaps: bool = False  # whether an entry may be empty
+    words: tuple[str, ...] = field(default=())  # words that may stand for the whole list
+
+
+@dataclass(frozen=True)
+class Free:
+    """A value that is checked where it is used."""
+
+
+Node: TypeAlias = Input | Named | Listed | Free | dict[str, "Node"]
+
+
+def shown(value: Any, declared: Input) -> Any:
+    """A checked value, as a person would write it in a scenario."""
+    if declared.unit.kind is Kind.SHARE and not isinstance(value, str):
+        return f"{value * 100:.13g}%"
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def parse_value(value: Any, declared: Input) -> Any:
+    """The value in its standard form. A name from a catalog is checked later, against that catalog."""
+    if isinstance(value, dict | list):
+        raise InputError("give one value here, not a list or a section.")
+    kind = declared.unit.kind
+    if kind is Kind.QUARTER:
+        return quarter_name(quarter_index(value))
+    if declared.choices == YES_NO:
+        return YES if parse_flag(value) else NO
+    if kind is Kind.TEXT:
+        return _text(str(value).strip(), declared)
+    number = parse_number(value, kind)
+    if not declared.low <= number <= declared.high:
+        low, high = (
+            shown(end, declared) if kind is Kind.SHARE else f"{end:,.10g}" for end in (declared.low, declared.high)
+        )
+        raise InputError(f"'{value}' must be {f'at least {low}' if number < declared.low else f'at most {high}'}.")
+    return number
+
+
+def _text(text: str, declared: Input) -> str:
+    if not text or len(text) > LONGEST_TEXT:
+        raise InputError(f"give between 1 and {LONGEST_TEXT:,} characters.")
+    if callable(declared.choices) or not declared.choices:
+        return text
+    wanted = SYNONYMS.get(plain_key(text), plain_key(text)).replace("_", "")
+    for choice in declared.choices:
+        if plain_key(choice).replace("_", "") == wanted:
+            return choice
+    raise InputError(
+        f"'{text}' is not one of {', '.join(declared.choices)}. {suggestion(text, declared.choices)}".split(" Choose")[
+            0
+        ]
+    )

@@ -1,0 +1,182 @@
+"""Joining a scenario to the catalog: standard names, the scenario's own entries, and its changes to shipped ones."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from planner.catalog.catalog import EDITABLE_SECTIONS, Catalog, model_row
+from planner.catalog.models import catalog_name, find_model
+from planner.catalog.prices import usual_discounts
+from planner.catalog.rows import Row, Rows
+from planner.catalog.speed import gpu_evidence
+from planner.errors import InputError, suggestion
+from planner.rules.hardware import Gpu
+from planner.rules.units import YES
+from planner.scenario.schema import MODEL_TEXTS, WHAT_IF_CELLS
+from planner.scenario.validate import Document, KeyPath
+from planner.shapes.reshape import DIMENSIONS, reshape
+from planner.shapes.shape import Shape
+
+LONGEST_NAME = 100
+MOST_OWN_ENTRIES = 2000
+OPEN_SECTIONS = ("models", "gpus", "workloads", "apis")  # a scenario may add entries to these
+OWN_SOURCE = "Given in the scenario"
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.lower())
+
+
+class Names:
+    """Resolves the names in a document, in place, and builds the catalog with the scenario's own entries added."""
+
+    def __init__(
+        self,
+        document: Document,
+        catalog: Catalog,
+        fail: Callable[[KeyPath, str], InputError],
+        folder_of: Callable[[KeyPath], Path],
+    ) -> None:
+        self.document, self.fail, self.folder_of = document, fail, folder_of
+        self.catalog = {section: dict(rows) for section, rows in catalog.items()}
+        self._spellings = {section: self._spelt(section, rows) for section, rows in catalog.items()}
+        self._imported: dict[tuple[Path, str], str] = {}
+        for section in EDITABLE_SECTIONS:
+            self._standardise(section)
+
+    @staticmethod
+    def _spelt(section: str, rows: Rows) -> dict[str, str]:
+        spellings = {_plain(alias): name for name, row in rows.items() for alias in row.get("aliases", "").split()}
+        if section == "apis":  # without its provider, where only one sells it
+            models = [_plain(name.partition("/")[2]) for name in rows]
+            spellings |= {model: name for model, name in zip(models, rows, strict=True) if models.count(model) == 1}
+        return spellings | {_plain(name): name for name in rows}
+
+    def _known(self, section: str, name: str) -> str | None:
+        spellings = self._spellings["gpus" if section == "prices" else section]
+        return spellings.get(_plain(name)) or spellings.get(re.sub(r"^(nvidia|amd)", "", _plain(name)))
+
+    def name(self, section: str, name: str, path: KeyPath) -> str:
+        """The catalog's spelling of a name."""
+        if known := self._known(section, name):
+            return known
+        if section == "models":
+            return self._import(name, path)
+        raise self.fail(path, f"'{name}' is not in the catalog. {suggestion(name, self.catalog[section])}")
+
+    def checked(self, name: str, path: KeyPath) -> str:
+        """A name that the user made up."""
+        if not 0 < len(name) <= LONGEST_NAME or re.search(r"[\x00-\x1f\ufffe\uffff]", name):
+            raise self.fail(path, f"a name needs 1 to {LONGEST_NAME} characters, on one line.")
+        return name
+
+    def _standardise(self, section: str) -> None:
+        given, entries = self.document.get(section, {}), {}
+        if len(given) > MOST_OWN_ENTRIES:
+            raise self.fail((section,), f"past the limit of {MOST_OWN_ENTRIES:,} entries.")
+        for name, entry in given.items():
+            path = (section, name)
+            if section in OPEN_SECTIONS and not self._known(section, name):
+                self._spellings[section][_plain(name)] = self.checked(name, path)
+            entries.setdefault(self.name(section, name, path), {}).update(entry)
+        if entries:
+            self.document[section] = entries
+        for name, entry in entries.items():
+            if section == "models":
+                self._add_model(name, entry)
+            elif "base" in entry or name not in self.catalog[section]:
+                self._add(section, name, entry)
+
+    def _add(self, section: str, name: str, entry: Row) -> None:
+        row: Row = {"source": OWN_SOURCE}
+        if "base" in entry:
+            entry["base"] = self.name(section, entry["base"], (section, name, "base"))
+            if entry["base"] not in self.catalog[section]:
+                raise self.fail(
+                    (section, name, "base"), f"give '{entry['base']}' before the entries that start from it."
+                )
+            row = self.catalog[section][entry["base"]] | {
+                "aliases": "",
+                "source": f"{OWN_SOURCE}, from {entry['base']}",
+            }
+        self._require(section, row | entry, (section, name))
+        if section == "gpus":
+            defaults = {key: declared.default for key, declared in Gpu.inputs().items()}
+            row["evidence"] = gpu_evidence(defaults | row | entry | {"name": name})
+            self.catalog["prices"].setdefault(name, usual_discounts(list(self.catalog["quotes"].values()), name))
+        self.catalog[section][name] = row
+
+    def _require(self, section: str, row: Row, path: KeyPath) -> None:
+        inputs = EDITABLE_SECTIONS[section].inputs().items()
+        if missing := [key for key, item in inputs if key not in row and item.default is None and not item.optional]:
+            hint = suggestion(str(path[1]), self.catalog[section])
+            raise self.fail(path, f"not in the catalog, so it needs a `base` or: {', '.join(missing)}. {hint}")
+
+    def _add_model(self, name: str, entry: Row) -> None:
+        recipe = {key: value for key, value in entry.items() if key == "base" or key in DIMENSIONS}
+        if not recipe and name not in self.catalog["models"]:
+            self._require("models", entry.get("figures", {}), ("models", name))
+            self.catalog["models"][name] = dict.fromkeys(MODEL_TEXTS, "") | {"source": OWN_SOURCE}
+        elif recipe and self.catalog["models"].get(name, {}).get("recipe") != recipe:
+            row = model_row(self._shape(name, ()))
+            self.catalog["models"][name] = row | self._inherited(name) | {"recipe": recipe}
+
+    def _parent(self, name: str) -> str | None:
+        """The scenario's own model that a model starts from."""
+        base = self._known("models", self.document["models"][name].get("base", ""))
+        return base if base != name and base in self.document["models"] else None
+
+    def _inherited(self, name: str) -> Row:
+        if not (parent := self._parent(name)):
+            return {}
+        return self._inherited(parent) | {
+            key: value for key, value in self.document["models"][parent].items() if key in WHAT_IF_CELLS
+        }
+
+    def _shape(self, name: str, children: tuple[str, ...]) -> Shape:
+        entry, path = self.document["models"][name], ("models", name)
+        if name in children:
+            raise self.fail(path, f"its base leads back to itself: {' → '.join((*children, name))}.")
+        base = self._shape(parent, (*children, name)) if (parent := self._parent(name)) else None
+        changes = {
+            key: value == YES if isinstance(value, str) else value for key, value in entry.items() if key in DIMENSIONS
+        }
+        try:
+            if base is None and (reference := entry.get("base") or catalog_name(name)):
+                base = find_model(reference, self.folder_of((*path, "base")))
+            return reshape(base, changes) if changes or base is None else base
+        except InputError as error:
+            raise self.fail(path, str(error)) from None
+
+    def _import(self, reference: str, path: KeyPath) -> str:
+        """Add a model that is named by path or Hugging Face id, under a name that holds no local path."""
+        folder = self.folder_of(path)
+        if (folder, reference) not in self._imported:
+            if not re.search(r"[/\\]|\.json$", reference) and not (folder / reference[:LONGEST_NAME]).exists():
+                hint = suggestion(reference, self.catalog["models"])
+                raise self.fail(path, f"unknown model '{reference}'. {hint} `planner list models` shows the catalog.")
+            try:
+                row = model_row(find_model(reference, folder))
+            except InputError as error:
+                raise self.fail(path, str(error)) from None
+            file = (folder / Path(reference).expanduser()).resolve()
+            stem = (
+                reference
+                if not file.exists()
+                else file.parent.name
+                if file.name == "config.json"
+                else file.name.removesuffix(".json")
+            )
+            names = (stem[: LONGEST_NAME - 6] + f" ({number})" * (number > 1) for number in range(1, MOST_OWN_ENTRIES))
+            name = next(name for name in names if not self._known("models", name))
+            self.catalog["models"][name], self._spellings["models"][_plain(name)] = row, name
+            self._imported[folder, reference] = name
+        return self._imported[folder, reference]
+
+    def resolve(self, section: str, holder: Any, key: str, path: KeyPath) -> None:
+        """Replace the name, or list of names, that a part of the document holds under a key."""
+        if isinstance(value := holder.get(key), list):
+            holder[key] = [self.name(section, name, (*path, key, index)) for index, name in enumerate(value)]
+        elif value is not None:
+            holder[key] = self.name(section, value, (*path, key))

@@ -1,0 +1,166 @@
+"""YAML as it was typed. Every scalar stays text and knows its file and line, so YAML never guesses a type."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from planner.errors import InputError
+from planner.files import read_text
+
+MOST_MIB = 2
+MOST_DEPTH = 20
+MOST_VALUES = 300_000  # after aliases are expanded
+NULLS = {"", "~", "null", "Null", "NULL"}
+MERGE_KEY = "<<"
+
+
+class Typed(str):
+    """Text with the place where it was typed."""
+
+    place: str
+    folder: Path
+
+    @classmethod
+    def at(cls, text: str, place: str, folder: Path) -> "Typed":
+        typed = cls(text)
+        typed.place, typed.folder = place, folder
+        return typed
+
+
+def plain_key(key: object) -> str:
+    """A key in the form in which two spellings of it are equal."""
+    return re.sub(r"[\s_-]+", "_", str(key).strip().lower())
+
+
+def same_key(mapping: dict[Any, Any], key: object) -> Any:
+    """The mapping's own spelling of a key, or None."""
+    wanted = plain_key(key)
+    return next((own for own in mapping if plain_key(own) == wanted), None)
+
+
+def merged(base: Any, changes: Any) -> Any:
+    """Sections are merged key by key, and anything else is replaced."""
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    result = {plain_key(key): (key, value) for key, value in base.items()}
+    for key, value in changes.items():
+        old_key, old_value = result.get(plain_key(key), (key, None))
+        result[plain_key(key)] = (key if key == old_key else old_key, merged(old_value, value))
+    return dict(result.values())
+
+
+class _Reader:
+    """Builds plain lists and dicts from the parser's events, which lets it stop at a limit before the parser goes on."""
+
+    def __init__(self, text: str, source: str, folder: Path, numbered: bool) -> None:
+        self.events = yaml.parse(text, Loader=yaml.CSafeLoader)
+        self.source, self.folder, self.numbered = source, folder, numbered
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def place(self, mark: Any) -> str:
+        return f"{self.source}, line {mark.line + 1}" if self.numbered and mark else self.source
+
+    def fail(self, event: Any, problem: str) -> InputError:
+        return InputError(f"{self.place(event.start_mark)}: {problem}")
+
+    def document(self) -> Any:
+        documents = []
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 0)) is not None:
+                if documents:
+                    raise self.fail(event, "a second YAML document starts here. Keep one scenario in a file.")
+                documents.append(value)
+        return documents[0] if documents else None
+
+    def value(self, event: Any, depth: int) -> Any:
+        before = self.values
+        if isinstance(event, yaml.AliasEvent) and event.anchor not in self.anchors:
+            raise self.fail(event, f"*{event.anchor} refers to nothing. Put a value that starts with * in quotes.")
+        value, size = self.anchors[event.anchor] if isinstance(event, yaml.AliasEvent) else (None, 1)
+        self.values += size
+        if self.values > MOST_VALUES or depth > MOST_DEPTH:
+            raise self.fail(event, f"past the limit of {MOST_VALUES:,} values or {MOST_DEPTH} levels of nesting.")
+        if isinstance(event, yaml.ScalarEvent):
+            empty = not event.style and event.value in NULLS
+            value = None if empty else Typed.at(event.value, self.place(event.start_mark), self.folder)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            items = self.items(event, depth + 1)
+            value = self.mapping(items) if isinstance(event, yaml.MappingStartEvent) else [item for _, item in items]
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def items(self, start: Any, depth: int) -> list[tuple[Any, Any]]:
+        """A collection's members. Inside brackets YAML reads 1,000 as two values; here it is one again."""
+        runs: list[list[tuple[Any, Any]]] = []
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
+            item, last = self.value(event, depth), runs[-1][-1] if runs else None
+            numbers = last and all(isinstance(x, str) and re.match(r"\$?\d", x) for x in (last[1], item))
+            if last and numbers and start.flow_style and event.start_mark.index == last[0].end_mark.index + 1:
+                runs[-1].append((event, item))
+            else:
+                runs.append([(event, item)])
+        return self.rejoined(runs, isinstance(start, yaml.MappingStartEvent))
+
+    def rejoined(self, runs: list[list[tuple[Any, Any]]], in_mapping: bool) -> list[tuple[Any, Any]]:
+        items: list[tuple[Any, Any]] = []
+        skip = False
+        for run in runs:
+            (event, first), text = run[0], ",".join(str(item) for _, item in run)
+            if skip and first is None:  # the empty value that YAML gave to the digits after the comma
+                skip = False
+            elif len(run) == 1 or not (in_mapping or re.fullmatch(r"\$?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text)):
+                items += run
+            elif in_mapping or ",0" in text:
+                items.append((event, Typed.at(text, first.place, self.folder)))
+                skip = in_mapping
+            else:
+                raise self.fail(
+                    event, f"'{text}' may be one number or several. Drop the commas, or put a space after each."
+                )
+        return items
+
+    def mapping(self, items: list[tuple[Any, Any]]) -> dict[Any, Any]:
+        result: dict[Any, Any] = {}
+        seen: dict[str, Typed] = {}
+        inherited: dict[Any, Any] = {}
+        values = [value for _, value in items[1::2]] + [None]
+        for (event, key), value in zip(items[::2], values, strict=False):
+            if not isinstance(key, Typed):
+                raise self.fail(event, "a key must be plain text.")
+            if plain_key(key) in seen:
+                raise self.fail(event, f"'{key}' is repeated. It was first given at {seen[plain_key(key)].place}.")
+            seen[plain_key(key)] = key
+            if key != MERGE_KEY:
+                result[key] = value
+                continue
+            for other in value if isinstance(value, list) else [value]:
+                if not isinstance(other, dict):
+                    raise self.fail(event, "<< must be followed by a section.")
+                inherited = other | inherited
+        return inherited | result
+
+
+def parse_yaml(text: str, source: str, folder: Path, numbered: bool = True) -> Any:
+    reader = _Reader(text, source, folder, numbered)
+    try:
+        return reader.document()
+    except yaml.YAMLError as error:
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        mark = getattr(error, "problem_mark", None)
+        tab = mark and "\t" in "".join(text.splitlines()[mark.line : mark.line + 1])
+        raise InputError(
+            f"{reader.place(mark)}: not valid YAML: {problem}.{' Indent with spaces, not tabs.' * bool(tab)}"
+        ) from error
+
+
+def read_yaml(path: Path) -> dict[Any, Any]:
+    content = parse_yaml(read_text(path, MOST_MIB), str(path), path.parent)
+    if not isinstance(content, dict):
+        raise InputError(f"{path} holds no keys, so it is not a scenario. `planner init` writes one to start from.")
+    return content

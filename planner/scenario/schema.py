@@ -1,0 +1,132 @@
+"""The scenario's keys. Nearly all are the input declarations of the rules."""
+
+from dataclasses import replace
+from typing import Any
+
+from planner.catalog.catalog import EDITABLE_SECTIONS
+from planner.formula import Input, Unit
+from planner.rules import units as u
+from planner.rules.asks import Ask, Selection
+from planner.rules.assumptions import Assumptions
+from planner.rules.commitments import MOST_GPUS, MOST_ORDERS, Holding, Order
+from planner.rules.demand import Stated
+from planner.rules.models import Model
+from planner.rules.prices import COMMITTED_TERMS
+from planner.rules.services import DEMAND_KEYS, Service
+from planner.rules.timeline import Period
+from planner.scenario.fields import Free, Listed, Named, Node
+from planner.shapes.reshape import DIMENSIONS, Dimension
+
+FORMAT_VERSION = 1
+MOST_QUARTERS = 40
+AUTO = "auto"
+GRID_KEYS = {axis: {"model": "models", "gpu": "gpus"}.get(axis, axis) for axis in Ask.inputs()}
+WHAT_IF_CELLS = ("kv_share_factor", "k_equals_v")  # a model's other cells lie under `figures`
+MODEL_TEXTS = ("attention", "uniform_width", "notes", "source")
+SERVICE_GROUPS = ("measured", "migration")  # `measured_gpus` is written `measured: {gpus: ...}`
+PERIOD_PATHS = {"budget": ("plan", "budget"), "actual_gpus": ("actuals", "gpus"), "actual_spend": ("actuals", "spend")}
+
+
+def _text(meaning: str, **options: Any) -> Input:
+    return Input("", u.TEXT, meaning, **options)
+
+
+def _by_quarter(item: Input) -> Listed:
+    return Listed(item, single=True, gaps=True)
+
+
+def _dimension(name: str, dimension: Dimension) -> Input:
+    if dimension.kind == "flag":
+        return _text(dimension.meaning + ".", choices=u.YES_NO)
+    unit: Unit = u.TOKENS if name.endswith(("context", "window", "tokens")) else u.COUNT
+    return Input("", unit, dimension.meaning + ".", low=dimension.kind == "count")
+
+
+def service_path(column: str) -> tuple[str, ...]:
+    """Where a column of the Services sheet lies inside its service."""
+    group, _, rest = column.partition("_")
+    return (group, rest) if group in SERVICE_GROUPS else (column,)
+
+
+def model_path(column: str) -> tuple[str, ...]:
+    """Where a column of the Models sheet lies inside its model."""
+    return (column,) if column in WHAT_IF_CELLS else ("figures", column)
+
+
+def _service() -> dict[str, Node]:
+    inputs = Service.inputs()
+    keys: dict[str, Any] = {
+        "team": _text("Who is charged. By default, the service's name."),
+        "gpus": Listed(replace(inputs["gpu"], meaning="The GPUs allowed. The planner proposes one."), single=True),
+    }
+    for name, declared in inputs.items():
+        *group, key = service_path(name)
+        (keys.setdefault(group[0], {}) if group else keys)[key] = (
+            _by_quarter(declared) if name in DEMAND_KEYS else declared
+        )
+    keys["gpu"] = replace(inputs["gpu"], meaning="The GPU chosen, in place of a proposal.")
+    return keys | {"by_quarter": Listed(Stated.inputs()["demand"], gaps=True)}
+
+
+def _model() -> dict[str, Node]:
+    inputs = Model.inputs()
+    figures: dict[str, Node] = {name: declared for name, declared in inputs.items() if name not in WHAT_IF_CELLS}
+    return {
+        "base": _text("A catalog name, a path to a config.json, a Hugging Face id, or another model given here."),
+        **{name: inputs[name] for name in WHAT_IF_CELLS},
+        **{name: _dimension(name, dimension) for name, dimension in DIMENSIONS.items()},
+        "figures": figures | {name: _text(Model.columns[name].meaning) for name in MODEL_TEXTS},
+    }
+
+
+def _catalog_sections() -> dict[str, Node]:
+    base = _text("The entry to start from, for one that the catalog lacks.")
+    return {name: Named({"base": base, **table.inputs()}) for name, table in EDITABLE_SECTIONS.items()}
+
+
+_PLAN: dict[str, Node] = {
+    "start": Input("", u.QUARTER, "The first quarter."),
+    "quarters": Input("", u.QUARTERS, "How many quarters to plan.", 4, low=1, high=MOST_QUARTERS),
+    "terms": Listed(_text("The terms that the planner may propose. By default, all.", choices=COMMITTED_TERMS), True),
+    "gpus": Listed(_text("More GPUs to offer in the workbook's drop-downs."), single=True),
+    "budget": _by_quarter(Period.inputs()["budget"]),
+    "limits": {
+        "spend": _by_quarter(Input("", u.USD, "The most cash in a quarter, when orders are proposed.")),
+        "power_kw": _by_quarter(Input("", u.TOTAL_KW, "The most that the servers in use may draw.")),
+        "owned_power_kw": _by_quarter(Input("", u.TOTAL_KW, "The most that owned servers may draw.")),
+        "supply": Named(
+            _by_quarter(Input("", u.GPUS, "The most GPUs of a type that can be ordered in a quarter.", high=MOST_GPUS))
+        ),
+        "on_demand": Named(
+            _by_quarter(Input("", u.GPUS, "The most GPUs of a type that can be rented on demand.", high=MOST_GPUS))
+        ),
+    },
+    "order_rows": Input("", u.COUNT, "Rows in the workbook's ledger of orders, spare ones included.", high=MOST_ORDERS),
+}
+
+SCHEMA: dict[str, Node] = {
+    "format": Input("", u.INDEX, "The format version that the file was written for.", FORMAT_VERSION, low=1),
+    "title": _text("Shown on every sheet. By default, the file's name."),
+    "owner": _text("Who answers for the numbers. Shown on the Guide sheet."),
+    "extends": _text("A scenario to start from. Paths are relative to the file that names them."),
+    "calibration": _text("A file written by `planner calibrate`."),
+    "assumptions": dict(Assumptions.inputs()),
+    "grid": {
+        key: Listed(Ask.inputs()[axis], single=True, gaps=Ask.inputs()[axis].optional)
+        for axis, key in GRID_KEYS.items()
+    },
+    "plan": _PLAN,
+    "services": Named(_service()),
+    "holdings": Listed(dict(Holding.inputs()), gaps=True),
+    "orders": Listed(dict(Order.inputs()), gaps=True, words=(AUTO,)),
+    "actuals": {
+        key: Listed(Period.inputs()[name], gaps=True) for name, (top, key) in PERIOD_PATHS.items() if top == "actuals"
+    },
+    **_catalog_sections(),
+    "models": Named(_model()),
+    "compare": dict(Selection.inputs()),
+    "calculator": dict(Ask.inputs()),
+    "theme": Free(),
+    "what_if": Named(Named(Free())),
+    "sweep": Named(Listed(Free(), single=True)),
+}
