@@ -1,0 +1,1 @@
+"""Expanding a scenario into tables, evaluating them, and giving the results as DataFrames."""

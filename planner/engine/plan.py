@@ -1,0 +1,203 @@
+"""Expanding a plan into its tables: services, quarters, the fleet and the ledgers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from planner.catalog.rows import Row
+from planner.engine.tables import Deployments, columns_of, crossed, numbered
+from planner.formula import Data
+from planner.formula.values import array_of
+from planner.rules.alternatives import ApiBill, BuyOrRent, ServiceTotal
+from planner.rules.commitments import MOST_ORDERS, Holding, Order
+from planner.rules.demand import RETIRED, Estimate, Load, Need, Stated
+from planner.rules.fleet import Fleet
+from planner.rules.money import UNALLOCATED, Charge, Chargeback, Cost, FiscalYear
+from planner.rules.plan_summary import OrderLine, PlanAlerts, PlanChecks, Totals, Trouble
+from planner.rules.services import ACTIVE, DEMAND_KEYS, FIXED, Phase, PlanGpu, Profile, Service, Team
+from planner.rules.setups import FROM_SERVICE
+from planner.rules.timeline import Horizon, Period
+from planner.rules.units import QUARTERS_PER_YEAR
+from planner.scenario.consistency import as_list, plan_quarters
+from planner.scenario.scenario import Scenario, value_at
+from planner.scenario.schema import AUTO, PERIOD_PATHS, service_path
+from planner.scenario.units import quarter_index, quarter_name
+from planner.scenario.validate import KeyPath
+
+SPARE_ORDER_ROWS = 8
+SUMMARY_ORDER_LINES = 12
+USUAL_COMPARISON = "OpenAI/gpt-5.4-mini"  # for a model that no host in the catalog serves
+_NEED_A_MODEL = ("model", "weights", "kv_cache", "engine", "longest_tokens", "ttft_seconds")
+
+
+def basis_of(service: Row) -> str:
+    return next(key for key in DEMAND_KEYS if key in service)
+
+
+def allowed_gpus(service: Row) -> list[str]:
+    """The GPUs among which the planner may choose."""
+    return as_list(service.get("gpu") or service.get("gpus"))
+
+
+def applies(column: str, service: Row) -> bool:
+    """Whether a line of the Services sheet means anything for this service."""
+    basis = basis_of(service)
+    if column in (*DEMAND_KEYS, "growth", "launch"):
+        return column in (basis, "growth", "launch") and not isinstance(service[basis], list)
+    if column == "gpu" or basis == FIXED:
+        return column == "gpu" and bool(allowed_gpus(service))
+    if column.startswith(("migration", "measured")):
+        return bool(service.get("migration") if column.startswith("migration") else allowed_gpus(service))
+    return (
+        basis == ACTIVE if column == "requests_per_user_per_day" else column not in _NEED_A_MODEL or "model" in service
+    )
+
+
+def stated_path(name: str, service: Row, quarter: int) -> KeyPath:
+    """Where a service's figure for a quarter, counted from 0, lies."""
+    basis = basis_of(service)
+    return ("services", name, basis if isinstance(service[basis], list) else "by_quarter", quarter)
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: Scenario
+
+    @property
+    def document(self) -> dict[str, Any]:
+        return self.scenario.document
+
+    @property
+    def services(self) -> dict[str, Row]:
+        services: dict[str, Row] = self.document["services"]
+        return services
+
+    @cached_property
+    def quarters(self) -> list[str]:
+        start = quarter_index(self.document["plan"]["start"])
+        return [quarter_name(start + offset) for offset in range(plan_quarters(self.document))]
+
+    @property
+    def proposes_orders(self) -> bool:
+        return bool(self.document.get("orders", AUTO) == AUTO)
+
+    @property
+    def orders(self) -> list[Row | None]:
+        return [] if self.proposes_orders else self.document["orders"]
+
+    @property
+    def order_rows(self) -> int:
+        usual = min(len(self.orders) + SPARE_ORDER_ROWS, MOST_ORDERS)
+        return max(int(self.document["plan"].get("order_rows", usual)), len(self.orders), 1)
+
+    @cached_property
+    def gpus(self) -> list[str]:
+        """Every GPU that the plan names."""
+        named = list(as_list(self.document["plan"].get("gpus")))
+        for service in self.services.values():
+            named += [*as_list(service.get("gpus")), service.get("gpu")]
+            named += [service.get(group, {}).get("gpu") for group in ("migration", "measured")]
+        named += [row.get("gpu") for row in (*self.document.get("holdings", ()), *self.orders) if row]
+        return list(dict.fromkeys(filter(None, named))) or [next(iter(self.scenario.catalog["gpus"]))]
+
+    @cached_property
+    def team_of(self) -> dict[str, str]:
+        """Each service's team, in the first spelling that it was given."""
+        spellings: dict[str, str] = {}
+        teams = {name: service.get("team", name) for name, service in self.services.items()}
+        return {name: spellings.setdefault(team.lower(), team) for name, team in teams.items()}
+
+    def implied(self, service: Row) -> Row:
+        """The service with the choices that it leaves to us written out, as its workbook shows them."""
+        if basis_of(service) == FIXED:
+            return service
+        apis = self.scenario.catalog["apis"]
+        same = [
+            name
+            for name, api in apis.items()
+            if api.get("same_as") == service.get("model", "?") and api["status"] != RETIRED
+        ]
+        filled = {"compare_with": min(same, key=lambda name: apis[name]["output"], default=USUAL_COMPARISON)} | service
+        if measured := service.get("measured"):
+            tested = as_list(service.get("gpus") or service.get("gpu"))[:1]
+            filled["measured"] = dict(zip(["gpu"], tested, strict=False)) | measured
+        return filled
+
+    def _service_row(self, name: str, service: Row, option: int) -> Row:
+        gpus, filled = allowed_gpus(service), self.implied(service)
+        filled = filled | {"gpu": gpus[min(option, len(gpus) - 1)] if gpus else None}
+        row: Row = {"name": name, "basis": basis_of(service)}
+        for column, declared in Service.inputs().items():
+            *group, key = service_path(column)
+            holder = filled.get(group[0], {}) if group else filled
+            row[column] = holder.get(key, declared.default) if applies(column, service) else None
+        return row
+
+    def tables(self, deployments: Deployments, option: int = 0) -> Data:
+        """All the plan's tables, with each service on the given one of its allowed GPUs."""
+        teams = [*dict.fromkeys(self.team_of.values()), UNALLOCATED]
+        team_rows = {team: number for number, team in enumerate(teams[:-1], start=1)}
+        services, phases = [], []
+        for number, (name, service) in enumerate(self.services.items(), start=1):
+            row = self._service_row(name, service, option)
+            services.append(
+                row | {"team": team_rows[self.team_of[name]], "first_phase": len(phases) + 1 if row["model"] else 0}
+            )
+            stages = [False, True][: bool(row["model"]) + bool(row["migration_quarter"])]
+            phases += [{"profile": number, "migrated": migrated} for migrated in stages]
+        phase_columns = columns_of(Phase, phases) | {"deployment_row": deployments.add_each(FROM_SERVICE, len(phases))}
+        orders = [row or {} for row in self.orders]
+        return {
+            Service: columns_of(Service, services),
+            Phase: phase_columns,
+            Team: columns_of(Team, [{"name": team} for team in teams]),
+            PlanGpu: columns_of(PlanGpu, [{"name": gpu} for gpu in self.gpus]),
+            Holding: columns_of(Holding, [row or {} for row in self.document.get("holdings", ())]),
+            Order: columns_of(Order, orders + [{}] * (self.order_rows - len(orders))),
+            OrderLine: numbered(min(self.order_rows, SUMMARY_ORDER_LINES)),
+            BuyOrRent: numbered(len(self.gpus)),
+            **{table: numbered(len(services)) for table in (Profile, ServiceTotal, Trouble)},
+            **{table: numbered(1) for table in (Totals, PlanChecks, PlanAlerts)},
+            **self._by_quarter(services, len(teams)),
+            **self._hosted_bills(services),
+        }
+
+    def _by_quarter(self, services: list[Row], teams: int) -> Data:
+        count = len(self.quarters)
+        periods = [
+            {"name": name} | {column: value_at(self.document, (*path, index)) for column, path in PERIOD_PATHS.items()}
+            for index, name in enumerate(self.quarters)
+        ]
+        stated = [
+            value_at(self.document, stated_path(*item, index))
+            for item in self.services.items()
+            for index in range(count)
+        ]
+        service, period = crossed(len(services), count)
+        has_model = np.repeat([bool(row["first_phase"]) for row in services], count)
+        team = np.repeat([row["team"] for row in services], count)
+        return {
+            Horizon: columns_of(Horizon, [{"start": self.quarters[0], "quarters": count}]),
+            Period: columns_of(Period, periods),
+            Cost: numbered(count),
+            FiscalYear: numbered((count + 2 * QUARTERS_PER_YEAR - 2) // QUARTERS_PER_YEAR),
+            Stated: {"demand": array_of(stated, text=False)},
+            Load: {"profile": service, "period": period},
+            Estimate: {"load": np.flatnonzero(has_model) + 1},
+            Need: {"service_row": service, "period": period, "estimate": np.cumsum(has_model) * has_model},
+            Charge: {"service_row": service, "period": period, "team": team},
+            Fleet: dict(zip(("plan_gpu", "period"), crossed(len(self.gpus), count), strict=True)),
+            Chargeback: dict(zip(("team", "period"), crossed(teams, count), strict=True)),
+        }
+
+    def _hosted_bills(self, services: list[Row]) -> Data:
+        apis = [name for name, api in self.scenario.catalog["apis"].items() if api.get("status") != RETIRED]
+        served = [number for number, row in enumerate(services, start=1) if row["basis"] != FIXED]
+        return {
+            ApiBill: {
+                "api_name": np.repeat(np.array(apis, dtype=object), len(served)),
+                "service": np.tile(served, len(apis)),
+            }
+        }
