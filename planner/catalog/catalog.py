@@ -51,7 +51,7 @@ def shipped_catalog() -> Catalog:
     books = market_quotes(quotes, gpus) + quotes
     return yaml_data("serving.yaml") | {
         "models": {name: model_row(shape) for name, shape in catalog_models().items()},
-        "gpus": {name: gpu | {"evidence": gpu_evidence(gpu)} for name, gpu in gpus.items()},
+        "gpus": {name: gpu | {"evidence": gpu_evidence(gpu | {"name": name})} for name, gpu in gpus.items()},
         "prices": price_rows(quotes, gpus),
         "quotes": {f"{quote['provider']} {quote['gpu']}": quote for quote in books},
         "providers": {quote["provider"]: {} for quote in books},

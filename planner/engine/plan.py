@@ -120,9 +120,8 @@ class Plan:
             if api.get("same_as") == service.get("model", "?") and api["status"] != RETIRED
         ]
         filled = {"compare_with": min(same, key=lambda name: apis[name]["output"], default=USUAL_COMPARISON)} | service
-        if measured := service.get("measured"):
-            tested = as_list(service.get("gpus") or service.get("gpu"))[:1]
-            filled["measured"] = dict(zip(["gpu"], tested, strict=False)) | measured
+        if gpus := allowed_gpus(service):
+            filled["measured"] = {"gpu": gpus[0]} | service.get("measured", {})
         return filled
 
     def _service_row(self, name: str, service: Row, option: int) -> Row:

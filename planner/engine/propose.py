@@ -216,7 +216,9 @@ def propose(plan: Plan) -> Proposal:
         )
     for name, options in problem.choices.items():
         if len(as_list(services[name].get("gpus"))) > 1:
-            services[name] = services[name] | {"gpu": max(options, key=lambda gpu: solution.values[options[gpu]])}
+            choice = {"gpu": max(options, key=lambda gpu: solution.values[options[gpu]])}
+            tested = "measured" in plan.services[name]  # a load test stays with the GPU that it was run on
+            services[name] = plan.implied((services[name] if tested else plan.services[name]) | choice)
     if plan.proposes_orders:
         counts = {nodes: round(solution.values[nodes]) for nodes in problem.orders}
         document["orders"] = [

@@ -18,7 +18,7 @@ from planner.rules.asks import DEPLOYMENT_AXES, Calculator
 from planner.rules.commitments import Order
 from planner.rules.demand import Load, Need
 from planner.rules.fleet import Fleet
-from planner.rules.grid import Calculation
+from planner.rules.calculation import Calculation
 from planner.rules.money import Charge, Chargeback, Cost, FiscalYear
 from planner.rules.setups import FROM_CALCULATOR
 from planner.scenario.scenario import Scenario

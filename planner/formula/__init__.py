@@ -2,6 +2,7 @@
 
 from planner.formula.evaluate import Data, Evaluation
 from planner.formula.functions import (
+    abs_,
     choose,
     count,
     digit,
@@ -39,7 +40,7 @@ from planner.formula.values import Array
 
 __all__ = [
     "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
-    "Scalars", "Table", "Term", "Unit", "choose", "column_of", "count", "digit", "exp", "family", "find", "find_or", "fixed",
+    "Scalars", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "digit", "exp", "family", "find", "find_or", "fixed",
     "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link", "ln", "max_", "min_", "mod",
     "otherwise", "position_of_smallest", "require", "right_number", "round_", "round_down", "round_up", "rule",
     "smallest", "total", "when",

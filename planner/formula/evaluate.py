@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.formula import values
 from planner.formula.nodes import EQUAL, Across, Aggregate, Call, Cell, Constant, Formula, Whole
-from planner.formula.table import Input, Scalars, Table, formula_for
+from planner.formula.table import Input, Scalars, Table, formula_for, sources
 from planner.formula.values import Array
 
 Data: TypeAlias = dict[type[Table], dict[str, Array]]
@@ -24,6 +24,19 @@ class Evaluation:
         self.data = data
         self._columns = {(table, name): array for table in data for name, array in data[table].items() if len(array)}
         self._indexes: dict[tuple[type[Table], str], Array] = {}
+
+    def with_table(self, table: type[Table], columns: dict[str, Array]) -> "Evaluation":
+        """This evaluation with one more table, which nothing so far depends on."""
+        larger = Evaluation(self.data | {table: columns})
+        larger._columns |= self._columns
+        return larger
+
+    def with_column(self, cell: Cell, array: Array) -> "Evaluation":
+        """A what-if on one column. Whatever does not depend on it is not worked out again."""
+        changed = Evaluation(self.data | {cell.table: self.data[cell.table] | {cell.name: array}})
+        key = cell.table, cell.name
+        changed._columns |= {own: kept for own, kept in self._columns.items() if own != key and key not in sources(*own)}
+        return changed
 
     def rows(self, table: type[Table]) -> int:
         if issubclass(table, Scalars):

@@ -22,6 +22,8 @@ from planner.formula.nodes import (
     function,
 )
 
+ESCAPED = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")'
+
 
 def if_(test: Formula, yes: Term, no: Term) -> Formula:
     """Only the chosen branch counts, so the other may divide by zero or read an empty cell."""
@@ -58,6 +60,10 @@ def min_(*terms: Term) -> Formula:
 
 def max_(*terms: Term) -> Formula:
     return call(function("MAX", lambda *x: reduce(np.maximum, x)), *terms)
+
+
+def abs_(value: Term) -> Formula:
+    return call(function("ABS", np.abs), value)
 
 
 def ln(value: Term) -> Formula:
@@ -109,7 +115,7 @@ def join(*parts: Term) -> Formula:
 
 def fixed(value: Term, digits: int = 0) -> Formula:
     """A number as text, with thousands separators."""
-    return call(function("FIXED", values.fixed), value, digits)
+    return call(Operation(values.fixed, f"FIXED(ROUND({{}},{values.SHOWN_DIGITS}),{{}})".format), value, digits)
 
 
 def left_number(text: Formula, length: int) -> Formula:
@@ -126,7 +132,7 @@ def right_number(text: Formula, length: int) -> Formula:
 
 def find(wanted: Term, keys: Cell, users_text: bool = False) -> Formula:
     """The position of a key in a column. Spreadsheets read wildcards in a key, so those in users' text are escaped."""
-    key = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")' if users_text else "{}"
+    key = ESCAPED if users_text else "{}"
     return call(Operation(values.find, f"MATCH({key},{{}},0)".format), wanted, Whole(keys))
 
 

@@ -168,3 +168,11 @@ def formula_for(table: type[Table], name: str) -> Formula | None:
     """A rule's formula on the given table; None for a column that has none."""
     column = table.columns[name]
     return formula_of(column.build(table())) if isinstance(column, Rule) else None
+
+
+@cache
+def sources(table: type[Table], name: str) -> frozenset[tuple[type[Table], str]]:
+    """Every column that a column depends on, however indirectly."""
+    formula = formula_for(table, name)
+    direct = {(cell.table, cell.name) for cell in formula.cells()} if formula is not None else set()
+    return frozenset(direct.union(*(sources(*key) for key in direct)))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 NOISE_DIGITS = 9  # a count is rounded to this many places first, so that float noise buys no extra unit
+SHOWN_DIGITS = 6  # likewise for a number in a sentence, so that a half goes the same way everywhere
 _NOISE = 0.5 * 10.0**-NOISE_DIGITS
 
 
@@ -76,7 +77,7 @@ def digit(number: Array, stride: Array, size: Array) -> Array:
 
 def fixed(values: Array, digits: Array) -> Array:
     places = int(digits.item())
-    return _each_distinct(round_half_away(values, digits), lambda x: f"{x:,.{places}f}")
+    return _each_distinct(round_half_away(np.round(values, SHOWN_DIGITS), digits), lambda x: f"{x:,.{places}f}")
 
 
 def concatenate(*parts: Array) -> Array:
@@ -90,7 +91,7 @@ def slice_number(texts: Array, part: slice) -> Array:
 def find(wanted: Array, keys: Array) -> Array:
     """The 1-based position of each wanted key, ignoring case; NaN where there is none."""
     fold = (lambda key: key.lower()) if keys.dtype == object else (lambda key: key)
-    positions = {fold(key): number for number, key in reversed(list(enumerate(keys.tolist(), start=1)))}
+    positions = {fold(key): number for number, key in reversed(list(enumerate(keys.tolist(), start=1))) if key != ""}
     return np.array([positions.get(fold(key), np.nan) for key in wanted.tolist()], dtype=float)
 
 

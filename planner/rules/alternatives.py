@@ -125,8 +125,7 @@ class ServiceTotal(Table, title="Self-host or API", prefix="hosting"):
     @rule("Cost of a million tokens", u.USD_CENTS)
     def cost_per_m_tokens(self) -> Formula:
         """Counting prompt, thinking and answer tokens alike."""
-        tokens = self.profile.input_tokens + self.profile.output_tokens
-        return when(known(self.cost_per_k_requests), self.cost_per_k_requests * u.THOUSAND / tokens)
+        return when(known(self.cost_per_k_requests), self.cost_per_k_requests * u.THOUSAND / self.profile.tokens)
 
     @rule("Self-hosted", u.USD)
     def own_usd(self) -> Formula:
@@ -204,5 +203,5 @@ class ApiBill(Table, title="Hosted bills", prefix="bill"):
     def bill_usd(self) -> Formula:
         """The service's requests over the whole plan; empty if they are too long for the model."""
         profile = self.service.profile
-        fits = self.api.context >= profile.input_tokens + profile.output_tokens
+        fits = self.api.context >= profile.tokens
         return when(fits & (self.service.requests > 0), self.service.requests * profile.token_bill_usd(self.api))

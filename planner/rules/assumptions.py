@@ -30,6 +30,9 @@ class CapacityAssumptions(Scalars, title="Demand and safety margins"):
     demand = Input("Demand case", u.CHOICE, "Scales every service, but not fixed needs.", "base", choices=DEMAND_CASES)
     low_demand = Input("Low case", u.SHARE, "Change in demand when the case is 'low'.", -0.2, low=-1, high=0)
     high_demand = Input("High case", u.SHARE, "Change in demand when the case is 'high'.", 0.3, high=100)
+    demand_change = Input(
+        "Change to all demand", u.SHARE, "On top of the case, for a quick what-if.", 0, low=-1, high=100
+    )
     headroom = Input("Headroom", u.SHARE, "Capacity above the peak, to absorb bursts.", 0.2, high=10)
     spare_replicas = Input(
         "Spare replicas", u.REPLICAS, "Extra copies of each service in each region, for failures.", 1, high=1000

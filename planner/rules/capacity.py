@@ -13,6 +13,7 @@ from planner.formula import (
     if_,
     join,
     known,
+    link,
     max_,
     min_,
     round_down,
@@ -21,6 +22,7 @@ from planner.formula import (
 from planner.rules import units as u
 from planner.rules.assumptions import CAUTIOUS, Assumptions
 from planner.rules.hardware import SPLITS
+from planner.rules.models import Model
 from planner.rules.speed import Deployment, LayoutSpeed
 
 SEARCH_STEPS = (1024, 256, 64, 16, 4, 1)  # each column halves the interval twice
@@ -110,7 +112,7 @@ class Layout(LayoutSpeed, title="Layouts", prefix="layout"):
         return if_(self.room > 0, self.tpot_ms(0) * self.slowness, NEVER_MS)
 
     @rule("Wait for the first token, alone", u.MS)
-    def lone_first_ms(self) -> Formula:
+    def wait_ms(self) -> Formula:
         """With a single user; very long if the layout misses the speed target even then."""
         return if_(self.lone_ms <= self.deployment.tpot_limit_ms, self.first_ms * self.slowness, NEVER_MS)
 
@@ -149,12 +151,17 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Best wait for the first token", u.MS)
     def best_first_ms(self) -> Formula:
         """For a single user, on the layouts that meet the speed target."""
-        return min_(*(layout.lone_first_ms for layout in self.layouts))
+        return min_(*(layout.wait_ms for layout in self.layouts))
+
+    @link(Model, "Model's row")
+    def model(self) -> Formula:
+        """Its row among the models."""
+        return self.deployment.setup.model.position
 
     @rule("Most GPUs in a replica", u.GPUS)
     def most_gpus(self) -> Formula:
         """In the largest layout that the model's dimensions allow."""
-        model = self.deployment.setup.model
+        model = self.model
         sizes = (
             if_((model.experts if dp else model.max_tp) >= tp, tp * pp, 0) for _, tp, pp, dp in SPLITS if pp > 1 or dp
         )
@@ -170,7 +177,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("If the request is refused", u.TEXT)
     def request_reason(self) -> Formula:
         """Why the model or GPU does not take such a request."""
-        ask, longest = self.deployment, self.deployment.setup.model.max_context
+        ask, longest = self.deployment, self.model.max_context
         too_long = join(
             "Context of ", fixed(ask.longest_tokens), " tokens is past the model's limit of ", fixed(longest),
             ". Shorten it or change model.",
@@ -230,11 +237,11 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Quality risk", u.FLAG)
     def quality_risk(self) -> Formula:
         """Whether the context is past the length that the model had before it was stretched."""
-        return self.deployment.longest_tokens > self.deployment.setup.model.trained_context
+        return self.deployment.longest_tokens > self.model.trained_context
 
     @rule("Note", u.TEXT)
     def note(self) -> Formula:
         """Why it cannot be served, or a warning about the quality of answers."""
-        trained = fixed(self.deployment.setup.model.trained_context)
+        trained = fixed(self.model.trained_context)
         risk = join("Quality risk: the model was stretched from a trained length of ", trained, " tokens.")
         return if_(self.obstacle > 1, self.reason, if_(self.quality_risk, risk, ""))

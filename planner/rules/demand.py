@@ -69,7 +69,7 @@ class Load(Table, title="Loads", prefix="load"):
         """In the service's own measure, in the chosen case."""
         case = Assumptions.demand
         change = if_(case == "low", Assumptions.low_demand, if_(case == "high", Assumptions.high_demand, 0))
-        return if_(self.is_fixed, round_up(self.base_demand), self.base_demand * (1 + change))
+        return if_(self.is_fixed, round_up(self.base_demand), self.base_demand * (1 + change) * (1 + Assumptions.demand_change))
 
     @rule("Peak load", u.REQUESTS_PER_S)
     def peak_requests_per_s(self) -> Formula:
@@ -141,7 +141,7 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:
         """What stops a replica from taking more."""
-        return when(self.feasible, choose(self.layout.limit, *LIMITS))
+        return when(self.feasible, choose(self.limit_number, *LIMITS))
 
 
 class Need(Table, title="Needs", prefix="need"):
@@ -234,7 +234,7 @@ class Need(Table, title="Needs", prefix="need"):
     def purchasable(self) -> Formula:
         """It is still sold, and takes the service's mean request."""
         profile = self.profile
-        return (profile.api.status != RETIRED) & (profile.api.context >= profile.input_tokens + profile.output_tokens)
+        return (profile.api.status != RETIRED) & (profile.api.context >= profile.tokens)
 
     @rule("GPUs", u.GPUS)
     def gpus(self) -> Formula:

@@ -69,7 +69,7 @@ class Costed(Sized):
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:
         """What stops a replica from taking more users."""
-        position = if_(self.feasible, if_(self.fewest_gpus == 1, len(LIMITS) + 1, self.layout.limit), len(LIMITS) + 2)
+        position = if_(self.feasible, if_(self.fewest_gpus == 1, len(LIMITS) + 1, self.limit_number), len(LIMITS) + 2)
         return choose(position, *LIMITS, "one GPU is enough", "")
 
     @rule("Other users on a replica", u.USERS)
@@ -219,41 +219,3 @@ for _axis, _input in Ask.inputs().items():
         GridRow.declare(
             shown_axis(_axis), Rule(_input.label, _input.unit, _input.meaning, partial(_asked_or_empty, axis=_axis))
         )
-
-
-class Calculation(Costed, title="Calculator workings", prefix="calculation"):
-    def asked(self, axis: str) -> Formula:
-        return Calculator().cell(axis)
-
-    @rule("Most users on a replica", u.USERS)
-    def batch(self) -> Formula:
-        """Within memory and the speed targets."""
-        return when(self.feasible, self.layout.batch)
-
-    @rule("Weights", u.GIB)
-    def gpu_weights_gib(self) -> Formula:
-        """The model's share of each GPU."""
-        return when(self.feasible, self.layout.replica.weights_gib)
-
-    @rule("Engine's overhead", u.GIB)
-    def gpu_overhead_gib(self) -> Formula:
-        """The serving program's own working memory."""
-        return when(self.feasible, self.layout.replica.overhead_gib)
-
-    @rule("Users' cache", u.GIB)
-    def gpu_cache_gib(self) -> Formula:
-        """The model's memory of the conversations on that GPU."""
-        ask, replica = self.deployment, self.layout.replica
-        request_gib = replica.cache_bytes(ask.held_tokens, ask.held_window_tokens) / u.BYTES_PER_GIB
-        return when(self.feasible, request_gib * self.pool_requests)
-
-    @rule("Requests' worth of cache on a GPU", u.DECIMAL)
-    def pool_requests(self) -> Formula:
-        """The requests in its cache, times its stage's share of the layers."""
-        return round_up((self.others + 1) / self.layout.replica.pools) * self.layout.replica.stage_share
-
-    @rule("Free", u.GIB)
-    def gpu_free_gib(self) -> Formula:
-        """Room for more users, and the safety margin."""
-        used = self.gpu_weights_gib + self.gpu_overhead_gib + self.gpu_cache_gib
-        return when(self.feasible, self.deployment.setup.gpu.memory_gib - used)

@@ -131,8 +131,8 @@ class Best(Table, title="Cheapest by model", prefix="best"):
     def range_words(self) -> Formula:
         """The cost a month if real speed is anywhere in its 80% range."""
         low, high = self.row.cost_per_month_low, self.row.cost_per_month_high
-        ends = join("$", fixed(low), if_(known(high), when(high > low, join(" to $", fixed(high))), " or more"))
-        return self._if_served(if_(otherwise(high, 0) == low, "no change", ends))
+        ends = if_(high > low, join(" to ", dollars(high)), " throughout")
+        return self._if_served(join(dollars(low), if_(known(high), ends, " or more")))
 
     @rule("For each user", u.USD)
     def cost_per_user(self) -> Formula:

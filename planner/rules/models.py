@@ -6,7 +6,7 @@ from planner.rules.hardware import EVIDENCE, FORMATS
 
 
 def _parameters(label: str, meaning: str) -> Input:
-    return Input(label, u.PARAMETERS, meaning)
+    return Input(label, u.WEIGHTS, meaning)
 
 
 def _stored_size(label: str) -> Input:
@@ -98,20 +98,20 @@ class Model(Table, title="Models", prefix="model"):
         """The weights that one token of text uses. They decide its speed."""
         return self.total_params - self.tower_params - self.expert_params * (1 - self.expert_share)
 
-    def cache_bytes(self, tokens: Term, element_bytes: Term) -> Formula:
+    def cache_elements(self, tokens: Term) -> Formula:
         """One copy of a request's cache, without its fixed state."""
         kv_elements = self.full_kv_elements * tokens + self.window_kv_elements * min_(tokens, self.window_tokens)
-        return (kv_elements * self.cache_scale + self.indexer_elements * tokens) * element_bytes
+        return kv_elements * self.cache_scale + self.indexer_elements * tokens
 
     @rule("Cache for a token", u.KIB)
     def kv_kib_per_token(self) -> Formula:
         """The KV cache is the model's memory of a conversation. This is at 16 bits, before any window fills."""
-        return self.cache_bytes(1, u.BYTES_PER_16_BITS) / u.BYTES_PER_KIB
+        return self.cache_elements(1) * u.BYTES_PER_16_BITS / u.BYTES_PER_KIB
 
     @rule("Cache for the longest request", u.GIB)
     def longest_request_gib(self) -> Formula:
         """At 16 bits, with its fixed state."""
-        return (self.cache_bytes(self.max_context, u.BYTES_PER_16_BITS) + self.state_bytes) / u.BYTES_PER_GIB
+        return (self.cache_elements(self.max_context) * u.BYTES_PER_16_BITS + self.state_bytes) / u.BYTES_PER_GIB
 
     def weight_bytes(self, attention: Formula, mlp: Formula, expert: Formula, embedding: Formula) -> Formula:
         """One copy of all weights but the per-layer embeddings, given the size of each kind."""

@@ -3,8 +3,10 @@
 from planner.formula import (
     Cell,
     Formula,
+    Given,
     Scalars,
     Table,
+    abs_,
     count,
     find,
     fixed,
@@ -30,7 +32,7 @@ from planner.rules.money import Chargeback, Cost, FiscalYear
 from planner.rules.prices import RESERVED_1Y
 from planner.rules.services import Profile
 from planner.rules.timeline import Horizon, Period
-from planner.rules.words import dollars, percent
+from planner.rules.words import short_dollars, percent
 
 
 def _sum(fleet_column: Cell) -> Formula:
@@ -188,7 +190,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
     @rule("The range", u.TEXT)
     def range_words(self) -> Formula:
         """Empty if nothing is estimated."""
-        ranged = join(" (likely ", dollars(self.cash_low), " to ", dollars(self.cash_high), ")")
+        ranged = join(" (likely ", short_dollars(self.cash_low), " to ", short_dollars(self.cash_high), ")")
         return when(self.complete, when(self.cash_high - self.cash_low >= 1, ranged))
 
     @rule("The answer", u.TEXT)
@@ -196,14 +198,14 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         """The plan in a sentence."""
         sentence = join(
             "From ", Horizon.start, " to ", Period(Horizon.quarters).name, " this plan needs up to ",
-            fixed(self.peak_gpus), " GPUs and ", dollars(self.cash), " in cash", self.range_words, ".",
+            fixed(self.peak_gpus), " GPUs and ", short_dollars(self.cash), " in cash", self.range_words, ".",
         )  # fmt: skip
         return if_(self.complete, sentence, self.gap_words)
 
     @rule("Budget", u.TEXT)
     def budget_words(self) -> Formula:
         """The gap to the budget."""
-        gap = join(dollars(max_(self.budget_gap, 0 - self.budget_gap)), if_(self.budget_gap < 0, " over", " under"))
+        gap = join(short_dollars(self.budget_gap), if_(self.budget_gap < 0, " over", " under"))
         over = count(Cost.budget_gap < 0)
         quarters = if_(over == 0, "No quarter is over.", join("Quarters over budget: ", over, "."))
         return if_(known(self.budget_gap), join("Cash is ", gap, " budget in all. ", quarters), "No gap can be shown.")
@@ -211,7 +213,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
     @rule("Why these orders", u.TEXT)
     def saving_words(self) -> Formula:
         """The saving against renting everything."""
-        saves = join(if_(self.saving_usd < 0, "add ", "save "), dollars(max_(self.saving_usd, 0 - self.saving_usd)))
+        saves = join(if_(self.saving_usd < 0, "add ", "save "), short_dollars(self.saving_usd))
         compared = join("The orders ", saves, " of expense against renting on demand.")
         with_orders = if_(known(self.saving_usd), compared, "The orders cannot be compared with renting on demand.")
         return if_(total(Order.gpus) > 0, with_orders, "There are no orders: what is not held is rented on demand.")
@@ -254,12 +256,12 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         idle = percent(_sum(Fleet.idle) / max_(_sum(Fleet.committed), 1))
         return join(
             idle, " of committed capacity is idle. After the plan, ", fixed(self.later_gpus),
-            " GPUs are still committed, with ", dollars(self.later_usd), " left to pay.",
+            " GPUs are still committed, with ", short_dollars(self.later_usd), " left to pay.",
         )  # fmt: skip
 
 
 def _differs(first: Formula, second: Formula) -> Formula:
-    return if_(Totals.complete, if_(max_(first - second, second - first) >= 1, 1, 0), 0)
+    return if_(Totals.complete, if_(abs_(first - second) >= 1, 1, 0), 0)
 
 
 class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
@@ -279,6 +281,11 @@ class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
     def ledgers(self) -> Formula:
         """Rows with a count but no GPU, term or date, or that end before they start."""
         return total(Holding.incomplete) + total(Order.incomplete)
+
+    @rule("Load tests are complete", u.COUNT)
+    def load_tests(self) -> Formula:
+        """Services that give only one of a load test's two figures."""
+        return total(Profile.half_tested)
 
     @rule("Supply meets the need", u.COUNT)
     def supply(self) -> Formula:
@@ -323,3 +330,9 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     def unrentable(self) -> Formula:
         """Quarters in which a GPU has no on-demand price, so the range leaves its extra rent out."""
         return total(Fleet.unrentable)
+
+
+class Swing(Table, title="Sensitivity", prefix="swing"):
+    name = Given("What changes", u.TEXT, "One input at a time, with the orders as they are.")
+    down_usd = Given("Cash, at the lower value", u.USD, "The change in total cash; empty if there is then no total.")
+    up_usd = Given("Cash, at the higher value", u.USD, "The change in total cash; empty if there is then no total.")

@@ -58,6 +58,11 @@ class Api(Table, title="Hosted models", prefix="api"):
     same_as = Given("Same as", u.TEXT, "The open model that it serves, if the catalog has it.")
     source = Given("Source", u.TEXT, "Where the prices come from.")
 
+    @rule("Saved on a million cached tokens", u.USD_PER_M_TOKENS)
+    def cache_saving(self) -> Formula:
+        """Nothing, if there is no price for a cached prompt."""
+        return self.input - otherwise(self.cached_input, self.input)
+
 
 class Team(Table, title="Teams", prefix="team"):
     name = Given("Team", u.TEXT, "Who is charged.")
@@ -122,8 +127,7 @@ class Service(Serving, title="Services", prefix="service"):
     )  # fmt: skip
     measured_gpus = Input("Load test: GPUs in that replica", u.GPUS, "Both figures are needed.", low=1, optional=True)
     measured_gpu = Input(
-        "Load test: on which GPU", u.CHOICE, "On any other GPU, the estimate applies.",
-        choices=lambda: PlanGpu.name, optional=True,
+        "Load test: on which GPU", u.CHOICE, "On any other GPU, the estimate applies.", choices=lambda: PlanGpu.name
     )  # fmt: skip
     migration_quarter = Input("Migration: from", u.QUARTER, "The first quarter on the new model or GPU.")
     migration_model = Input(
@@ -194,6 +198,16 @@ class Profile(Table, title="Service profiles", prefix="profile"):
         """The share of a prompt that need not be read again."""
         return self._own_or_preset("prefix_hit_rate")
 
+    @rule("Cached part of a prompt", u.MEAN_TOKENS)
+    def cached_tokens(self) -> Formula:
+        """On average."""
+        return self.input_tokens * self.prefix_hit_rate
+
+    @rule("Mean request", u.MEAN_TOKENS)
+    def tokens(self) -> Formula:
+        """Prompt, thinking and answer."""
+        return self.input_tokens + self.output_tokens
+
     @rule("Peak over average", u.RATIO)
     def peak_to_average(self) -> Formula:
         """GPUs are sized for the peak, and tokens are counted at the average."""
@@ -243,14 +257,18 @@ class Profile(Table, title="Service profiles", prefix="profile"):
     def tested(self) -> Formula:
         """Whether a load test was given for the GPU that the service runs on."""
         service = self.service
-        same_gpu = (service.measured_gpu == "") | (service.measured_gpu == service.gpu)
+        same_gpu = service.measured_gpu == service.gpu
         return known(service.measured_requests_per_second) & known(service.measured_gpus) & same_gpu
+
+    @rule("Half a load test", u.COUNT)
+    def half_tested(self) -> Formula:
+        """1 if only one of a load test's two figures is given."""
+        return if_(known(self.service.measured_requests_per_second) == known(self.service.measured_gpus), 0, 1)
 
     def token_bill_usd(self, api: Api) -> Formula:
         """What a hosted model charges for one mean request."""
-        hits = self.prefix_hit_rate
-        prompt = api.input * (1 - hits) + otherwise(api.cached_input, api.input) * hits
-        return (self.input_tokens * prompt + self.output_tokens * api.output) / u.MILLION
+        prompt = self.input_tokens * api.input - self.cached_tokens * api.cache_saving
+        return (prompt + self.output_tokens * api.output) / u.MILLION
 
     @link(Api, "Hosted model's row")
     def api(self) -> Formula:

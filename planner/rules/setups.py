@@ -279,9 +279,14 @@ class Request(Sourced):
         within = (self.longest_tokens <= self.setup.model.max_context) & (self.output_tokens < self.context)
         return within & self.setup.supported
 
+    @rule("Cached for a request", u.ELEMENTS)
+    def request_elements(self) -> Formula:
+        """At full context."""
+        return self.setup.model.cache_elements(self.context)
+
     @rule("Cache for a request", u.FINE_GIB)
     def request_gib(self) -> Formula:
         """One copy of the model's memory of a conversation at full context, with any fixed state."""
         setup = self.setup
-        cache = setup.model.cache_bytes(self.context, setup.cache_element_bytes)
-        return (cache + setup.cache_extra_bytes * self.context + setup.model.state_bytes) / u.BYTES_PER_GIB
+        cache = self.request_elements * setup.cache_element_bytes + setup.cache_extra_bytes * self.context
+        return (cache + setup.model.state_bytes) / u.BYTES_PER_GIB

@@ -16,6 +16,7 @@ from planner.formula import (
     smallest,
     when,
 )
+from planner.formula.table import LARGEST_INPUT
 from planner.rules import units as u
 from planner.rules.capacity import Layout, Verdict
 from planner.rules.hardware import SPLIT_NAMES, SPLITS, Split
@@ -88,10 +89,15 @@ class Sized(Table):
         """The chosen layout's row for this deployment."""
         return self.before + self.split.position
 
+    @rule("What limits a replica", u.INDEX)
+    def limit_number(self) -> Formula:
+        """1: memory. 2: the engine's limit on requests. 3: the speed target. 4: the wait for the first word."""
+        return self.layout.limit
+
     @rule("GPUs: low", u.GPUS)
     def fast_gpus(self) -> Formula:
         """At the fast end of the 80% range, on the same layout. More speed adds no memory."""
         layout = self.layout
         faster = layout.capacity * layout.slowness / layout.replica.confidence.fast
-        capacity = if_(self.deployment.by_rate, faster, min_(faster, layout.room))
+        capacity = min_(faster, if_(self.deployment.by_rate, LARGEST_INPUT, layout.room))
         return when(self.feasible, self.replicas_at(capacity) * self.split.gpus)

@@ -1,13 +1,20 @@
 """Numbers in sentences."""
 
-from planner.formula import Formula, fixed, if_, join
+from planner.formula import Formula, abs_, fixed, if_, join
 from planner.rules.units import MILLION
+
+PER_CENT = 100
 
 
 def dollars(amount: Formula) -> Formula:
-    """An amount that is not negative, in millions once it has them."""
-    return join("$", if_(amount >= MILLION, join(fixed(amount / MILLION, 2), "M"), fixed(amount)))
+    return join("$", fixed(amount))
+
+
+def short_dollars(amount: Formula) -> Formula:
+    """The size of an amount, in millions once it has them."""
+    size = abs_(amount)
+    return join("$", if_(size >= MILLION, join(fixed(size / MILLION, 2), "M"), fixed(size)))
 
 
 def percent(share: Formula) -> Formula:
-    return join(fixed(share * 100), "%")
+    return join(fixed(share * PER_CENT), "%")

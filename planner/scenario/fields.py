@@ -1,15 +1,17 @@
 """The building blocks of the scenario's schema, and how one value is checked against its declaration."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from planner.errors import InputError, suggestion
-from planner.formula import Input, Kind
+from planner.formula import Input, Kind, Unit
 from planner.rules.units import NO, YES, YES_NO
 from planner.scenario.raw import plain_key
 from planner.scenario.units import parse_flag, parse_number, quarter_index, quarter_name
 
 LONGEST_TEXT = 1000
+COLOUR = Unit("colour", kind=Kind.TEXT)
 SYNONYMS = {
     **dict.fromkeys(("fp16", "float16", "bfloat16", "half"), "bf16"),
     **dict.fromkeys(("tensorrt_llm", "tensorrt", "trt_llm"), "trtllm"),
@@ -61,6 +63,10 @@ def parse_value(value: Any, declared: Input) -> Any:
         return quarter_name(quarter_index(value))
     if declared.choices == YES_NO:
         return YES if parse_flag(value) else NO
+    if declared.unit is COLOUR:
+        if not re.fullmatch("#?[0-9A-Fa-f]{6}", str(value)):
+            raise InputError(f"'{value}' is not a colour. Write six hex digits, such as 1F3A5F.")
+        return str(value).lstrip("#").upper()
     if kind is Kind.TEXT:
         return _text(str(value).strip(), declared)
     number = parse_number(value, kind)

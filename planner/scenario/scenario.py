@@ -69,6 +69,8 @@ def _with_includes(raw: Document, source: str, chain: tuple[Path, ...]) -> Docum
         raise InputError(
             f"{source} has format {version}, but this release reads up to {FORMAT_VERSION}. Upgrade the planner."
         )
+    if isinstance(theme := raw.get(same_key(raw, "theme")), str):
+        raw[same_key(raw, "theme")] = read_yaml(getattr(theme, "folder", Path()) / theme)
     for key in INCLUDES:
         if (name := raw.pop(same_key(raw, key), None)) is None:
             continue

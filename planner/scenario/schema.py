@@ -14,7 +14,7 @@ from planner.rules.models import Model
 from planner.rules.prices import COMMITTED_TERMS
 from planner.rules.services import DEMAND_KEYS, Service
 from planner.rules.timeline import Period
-from planner.scenario.fields import Free, Listed, Named, Node
+from planner.scenario.fields import COLOUR, Free, Listed, Named, Node
 from planner.shapes.reshape import DIMENSIONS, Dimension
 
 FORMAT_VERSION = 1
@@ -24,6 +24,22 @@ GRID_KEYS = {axis: {"model": "models", "gpu": "gpus"}.get(axis, axis) for axis i
 WHAT_IF_CELLS = ("kv_share_factor", "k_equals_v")  # a model's other cells lie under `figures`
 MODEL_TEXTS = ("attention", "uniform_width", "notes", "source")
 SERVICE_GROUPS = ("measured", "migration")  # `measured_gpus` is written `measured: {gpus: ...}`
+THEME_COLOURS = {
+    "primary": "titles and headers",
+    "accent": "charts and key figures",
+    "tint": "bands and tiles",
+    "text": "ordinary text",
+    "muted": "units and explanations",
+    "rule": "lines between rows",
+    "input": "the text of input cells",
+    "input_fill": "their background",
+    "changed": "the background of inputs that have been changed",
+    "good": "checks that pass",
+    "bad": "checks that fail",
+    "warn": "alerts",
+    "cheap": "the low end of heat maps",
+    "dear": "their high end",
+}
 PERIOD_PATHS = {"budget": ("plan", "budget"), "actual_gpus": ("actuals", "gpus"), "actual_spend": ("actuals", "spend")}
 
 
@@ -104,6 +120,12 @@ _PLAN: dict[str, Node] = {
     "order_rows": Input("", u.COUNT, "Rows in the workbook's ledger of orders, spare ones included.", high=MOST_ORDERS),
 }
 
+_THEME: dict[str, Node] = {
+    "font": _text("The font's name."),
+    "paper": _text("The paper size.", choices=("A4", "A3", "letter", "legal")),
+    "colours": {name: Input("", COLOUR, f"Six hex digits: {meaning}.") for name, meaning in THEME_COLOURS.items()},
+}
+
 SCHEMA: dict[str, Node] = {
     "format": Input("", u.INDEX, "The format version that the file was written for.", FORMAT_VERSION, low=1),
     "title": _text("Shown on every sheet. By default, the file's name."),
@@ -126,7 +148,7 @@ SCHEMA: dict[str, Node] = {
     "models": Named(_model()),
     "compare": dict(Selection.inputs()),
     "calculator": dict(Ask.inputs()),
-    "theme": Free(),
+    "theme": _THEME,
     "what_if": Named(Named(Free())),
     "sweep": Named(Listed(Free(), single=True)),
 }

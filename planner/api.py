@@ -1,0 +1,31 @@
+"""The Python interface."""
+
+from pathlib import Path
+from typing import Any
+
+from planner.engine.result import Result, evaluate
+from planner.scenario.scenario import Overrides, Scenario, read_scenario
+
+__all__ = ["Result", "Scenario", "evaluate", "load", "write_workbook"]
+
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+
+
+def load(path: str | Path, overrides: Overrides | dict[str, Any] = ()) -> Scenario:
+    """Read a YAML scenario, or a workbook that the planner built. Overrides are values by path, as for `--set`."""
+    if Path(path).suffix.lower() not in WORKBOOK_ENDINGS:
+        return read_scenario(Path(path), overrides)
+    from planner.workbook.read import read_workbook  # openpyxl is slow to import
+
+    return read_workbook(Path(path), overrides)
+
+
+def write_workbook(result: Result, path: str | Path, brief: bool = False) -> Path | None:
+    """Write the live workbook or, with `brief`, only the values of its summaries.
+
+    If the file exists and has been changed since it was built, or is not ours, it is kept under another name, which
+    is returned.
+    """
+    from planner.workbook.write import write_book
+
+    return write_book(result, Path(path), brief)

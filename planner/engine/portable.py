@@ -1,0 +1,52 @@
+"""A scenario as a workbook carries it: with every choice written out, and no path of the machine that built it."""
+
+from pathlib import PurePath
+from typing import Any
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.models import catalog_name
+from planner.catalog.rows import Row
+from planner.engine.grid import Grid
+from planner.engine.plan import Plan
+from planner.engine.result import Result
+from planner.scenario.validate import Document
+
+
+def pins(result: Result) -> dict[tuple[str, ...], Any]:
+    """The choices that decide where cells lie or start out, by path. Written out, they survive any edit."""
+    scenario = result.scenario
+    chosen: dict[tuple[str, ...], Any] = {("calculator",): result.calculation}
+    if scenario.has_grid:
+        chosen["compare",] = Grid(scenario).selection
+    if scenario.has_plan:
+        plan = Plan(scenario)
+        chosen |= {("plan", "gpus"): plan.gpus, ("plan", "order_rows"): plan.order_rows}
+        if (budget := scenario.document["plan"].get("budget")) is not None and not isinstance(budget, list):
+            chosen["plan", "budget"] = [budget] * len(plan.quarters)
+    return chosen
+
+
+def _without_paths(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_paths, value))
+    return "/".join(PurePath(value).parts[-2:]) if isinstance(value, str) and PurePath(value).is_absolute() else value
+
+
+def _from_catalog(name: str, models: dict[str, Row]) -> bool:
+    """Whether a model can be made again from its recipe, with no file to read."""
+    base = models[name].get("base")
+    return base is None or (_from_catalog(base, models) if base in models and base != name else bool(catalog_name(base)))
+
+
+def portable(result: Result) -> tuple[Document, Catalog]:
+    scenario = result.scenario
+    document = {key: _without_paths(value) if key in ("what_if", "sweep") else value for key, value in scenario.document.items()}
+    for (*section, key), value in pins(result).items():
+        document |= {section[0]: document[section[0]] | {key: value}} if section else {key: value}
+    models, rows = dict(document.get("models", {})), dict(scenario.catalog["models"])
+    for name in [name for name in models if not _from_catalog(name, models)]:  # its figures stand in the catalog
+        rows[name] = {key: value for key, value in rows[name].items() if key != "recipe"}
+        models[name] = {key: value for key, value in models[name].items() if key not in scenario.catalog["models"][name].get("recipe", ())}
+    return document | {"title": scenario.title, "models": models}, scenario.catalog | {"models": rows}

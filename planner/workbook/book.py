@@ -1,0 +1,74 @@
+"""A live workbook being laid out: where each column of each table lies, and the formulas that refer to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from openpyxl.workbook.defined_name import DefinedName
+
+from planner.engine.result import Result
+from planner.formula import Cell, Evaluation, Formula, Scalars, Table
+from planner.formula.excel import literal, spell
+from planner.rules.asks import Counts, Selection
+from planner.workbook.pages import Pages
+from planner.workbook.sheet import Area, Sheet
+from planner.workbook.styles import Style, theme_with
+
+
+def name_of(table: type[Table], column: str) -> str:
+    """A column's defined name."""
+    return f"{table.prefix}_{column}".lstrip("_")
+
+
+@dataclass(frozen=True)
+class Place:
+    sheet: Sheet
+    area: Area
+
+
+class Book(Pages):
+    """Every column that is placed gets a defined name, by which other tables and the reader find it."""
+
+    def __init__(self, result: Result, evaluation: Evaluation) -> None:
+        scenario = result.scenario
+        super().__init__(scenario.title, theme_with(scenario.document.get("theme", {})), date.today().isoformat())
+        self.result, self.evaluation = result, evaluation
+        self.places: dict[tuple[type[Table], str], Place] = {}
+        self.sortable: set[type[Table]] = set()
+
+    def define(self, name: str, sheet: Sheet, area: Area) -> None:
+        if name in self.workbook.defined_names:
+            raise ValueError(f"The name {name} is defined twice.")
+        self.workbook.defined_names[name] = DefinedName(name, attr_text=sheet.reference(area))
+
+    def place(self, table: type[Table], column: str, sheet: Sheet, area: Area) -> None:
+        self.places[table, column] = Place(sheet, area)
+        self.define(name_of(table, column), sheet, area)
+
+    def spelt(self, formula: Formula) -> Callable[[], str]:
+        return lambda: spell(formula, self)
+
+    def show(self, sheet: Sheet, area: Area, formula: Formula, style: Style, lines: int = 1) -> Area:
+        """A formula with one value, anywhere."""
+        return sheet.box(area, self.evaluation.item(formula), style, self.spelt(formula), lines)
+
+    # What follows is how the formula language finds its columns.
+
+    def has(self, table: type[Table]) -> bool:
+        return self.evaluation.has(table)
+
+    def cell(self, cell: Cell) -> str:
+        if cell.table is Counts or (cell.table is Selection and (Selection, cell.name) not in self.places):
+            return literal(value if (value := self.evaluation.item(cell)) == value else "")
+        return self.whole(cell) if issubclass(cell.table, Scalars) else self.places[cell.table, cell.name].area.first
+
+    def whole(self, cell: Cell) -> str:
+        if (cell.table, cell.name) not in self.places:
+            raise KeyError(f"{cell.table.__name__}.{cell.name} is on no sheet.")
+        return name_of(cell.table, cell.name)
+
+    def lookup(self, cell: Cell, position: str) -> str:
+        name, area = self.whole(cell), self.places[cell.table, cell.name].area
+        if area.rows == 1 or area.columns == 1:
+            return f"INDEX({name},{position})"
+        return f"INDEX({name},INT(({position}-1)/{area.columns})+1,MOD({position}-1,{area.columns})+1)"

@@ -1,0 +1,106 @@
+"""A sheet's rows as XML text. Unlike openpyxl, this stores each formula with its value, and is many times as fast."""
+
+import re
+from collections.abc import Iterator
+from math import isinf
+from typing import Any
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pandas as pd
+from openpyxl.utils import get_column_letter as letter
+
+from planner.formula import Array
+from planner.workbook.sheet import Area, Run, Sheet
+from planner.workbook.styles import StyleIds
+
+LONGEST_TEXT = 32_767
+ROWS_AT_ONCE = 1000
+FORMULA_STARTS = ("=", "+", "-", "@")
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # in XML
+_CHARACTER_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # a spreadsheet would decode _x000D_
+
+
+def clean(text: str) -> str:
+    return _FORBIDDEN.sub("\ufffd", text[:LONGEST_TEXT])
+
+
+def _xml(text: str) -> str:
+    return _CHARACTER_CODE.sub("_x005F_", escape(clean(text)))
+
+
+def _tail(value: Any, style: int, formula: str) -> str:
+    """A cell's XML from the end of its address on."""
+    if isinstance(value, bool):
+        return f'" s="{style}" t="b">{formula}<v>{value:d}</v></c>'
+    if value != value or value == "":
+        return f'" s="{style}" t="str">{formula}<v></v></c>' if formula else f'" s="{style}"/>'
+    if not isinstance(value, str):
+        if isinf(value):
+            raise ValueError("A result is infinite, which a workbook cannot hold.")
+        return f'" s="{style}">{formula}<v>{value:.16g}</v></c>'
+    if formula:
+        return f'" s="{style}" t="str">{formula}<v>{_xml(value)}</v></c>'
+    return f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">{_xml(value)}</t></is></c>'
+
+
+def _looks_like_formula(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith(FORMULA_STARTS)
+
+
+def has_quoted_text(run: Run) -> bool:
+    return run.values.dtype == object and any(map(_looks_like_formula, set(run.values.tolist())))
+
+
+def _tails(run: Run, styles: StyleIds, formula: str, shared: int) -> Array:
+    """Each distinct value is spelt once."""
+    style, many = styles[run.style], len(run.values) > 1
+    follower = f'<f t="shared" si="{shared}"/>' if formula else ""
+    codes, distinct = pd.factorize(run.values, use_na_sentinel=False) if many else ([0], run.values)
+    if distinct.dtype.kind == "f" and np.isfinite(distinct).all():
+        spelt = list(map(f'" s="{style}">{follower}<v>{{:.16g}}</v></c>'.format, distinct.tolist()))
+    else:
+        quoted = [not formula and _looks_like_formula(value) for value in distinct]
+        spelt = [
+            _tail(value, styles[run.style.but(quoted=True)] if quote else style, follower)
+            for value, quote in zip(distinct.tolist(), quoted, strict=True)
+        ]
+    tails: Array = np.array(spelt, dtype=object)[codes]
+    if formula:
+        sharing = f' t="shared" ref="{run.area.address()}" si="{shared}"' * many
+        tails[0] = _tail(run.values[:1].tolist()[0], style, f"<f{sharing}>{escape(formula)}</f>")
+    return tails
+
+
+def extent(sheet: Sheet) -> Area:
+    rows = max(run.area.row + run.area.rows for run in sheet.runs) - 1
+    return Area(1, 1, rows, max(run.area.column + run.area.columns for run in sheet.runs) - 1)
+
+
+def rows_xml(sheet: Sheet, styles: StyleIds, live: bool) -> Iterator[str]:
+    """The sheet's rows, a batch at a time; with values alone unless `live`."""
+    size = extent(sheet)
+    tails = np.full((size.rows, size.columns), "", dtype=object)
+    filled = np.zeros(tails.shape, dtype=bool)
+    for shared, run in enumerate({run.area: run for run in sheet.runs}.values()):
+        area = run.area
+        place = np.s_[area.row - 1 : area.row - 1 + area.rows, area.column - 1 : area.column - 1 + area.columns]
+        tails[place] = _tails(run, styles, run.formula() if run.formula and live else "", shared).reshape(area.rows, -1)
+        filled[place] = True
+    heads = np.array([f'<c r="{letter(column + 1)}' for column in range(size.columns)], dtype=object)
+    for start in range(0, size.rows, ROWS_AT_ONCE):
+        present = filled[start : start + ROWS_AT_ONCE]
+        numbers = range(start + 1, start + len(present) + 1)
+        pieces = np.full((len(present), size.columns + 1, 3), "", dtype=object)
+        pieces[:, 1:, 0] = np.where(present, heads, pieces[:, 1:, 0])
+        pieces[:, 1:, 1] = np.where(present, np.array(list(map(str, numbers)), dtype=object)[:, None], pieces[:, 1:, 1])
+        pieces[:, 1:, 2] = tails[start : start + ROWS_AT_ONCE]
+        pieces[:, 0, 0] = [_row_tag(sheet, number) for number in numbers]
+        yield "".join(pieces.ravel().tolist())
+    yield "</row>"
+
+
+def _row_tag(sheet: Sheet, number: int) -> str:
+    height = f' ht="{sheet.heights[number]:.1f}" customHeight="1"' if number in sheet.heights else ""
+    folded = ' hidden="1" outlineLevel="1"' * (number in sheet.hidden_rows)
+    return f'{"</row>" * (number > 1)}<row r="{number}"{height}{folded}>'

@@ -1,0 +1,85 @@
+"""Writing the file: openpyxl makes the package, and our rows are spliced in while it is copied."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from openpyxl import Workbook
+from openpyxl.utils import get_column_letter as letter
+
+from planner.workbook.cells import extent, has_quoted_text, rows_xml
+from planner.workbook.sheet import Sheet
+from planner.workbook.styles import StyleIds
+
+STYLES_PART = "xl/styles.xml"
+FONT_ORDER = ("b", "i", "strike", "u", "vertAlign", "sz", "color", "name", "family", "charset", "scheme")
+_EMPTY_ROWS = re.compile(r"<sheetData\s*/>|<sheetData></sheetData>")
+
+
+def _saved(workbook: Workbook) -> ZipFile:
+    workbook.save(buffer := BytesIO())
+    return ZipFile(buffer)
+
+
+def _in_schema_order(styles: str) -> str:
+    """openpyxl writes the parts of a font in an order that the Open XML validator rejects."""
+
+    def ordered(font: re.Match[str]) -> str:
+        parts = sorted(re.findall(r"(<(\w+)[^>]*/>)", font[1]), key=lambda part: FONT_ORDER.index(part[1]))
+        return f"<font>{''.join(part[0] for part in parts)}</font>"
+
+    return re.sub("<font>(.*?)</font>", ordered, styles)
+
+
+def _around_rows(xml: str, sheet: Sheet) -> tuple[str, str]:
+    if len(parts := _EMPTY_ROWS.split(xml)) != 2:
+        raise RuntimeError("openpyxl no longer writes a sheet as expected.")
+    head = re.sub('<dimension ref="[^"]*"', f'<dimension ref="{extent(sheet).address()}"', parts[0])
+    return head + "<sheetData>", "</sheetData>" + parts[1]
+
+
+def _fingerprint(package: ZipFile) -> bytes:
+    listing = sorted((part.filename, part.CRC, part.file_size) for part in package.infolist())
+    return b"planner " + hashlib.sha256(repr(listing).encode()).hexdigest().encode()
+
+
+def is_as_built(path: Path) -> bool:
+    """Whether a file is one that we wrote, and nobody has saved since."""
+    try:
+        with ZipFile(path) as package:
+            return package.comment == _fingerprint(package)
+    except (BadZipFile, OSError, NotImplementedError, UnicodeDecodeError):
+        return False
+
+
+def write_package(
+    workbook: Workbook, sheets: Sequence[Sheet], styles: StyleIds, path: Path, live: bool, progress: Callable[[int, int], None]
+) -> None:
+    for sheet in sheets:
+        for column, width in sheet.widths.items():
+            sheet.worksheet.column_dimensions[letter(column)].width = width
+        for run in sheet.runs:
+            styles.register(run.style, quoted=has_quoted_text(run))
+    frame, spliced = _saved(workbook), set()
+    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as package, ThreadPoolExecutor(1) as packer:
+        for done, sheet in enumerate(sheets):
+            name = sheet.worksheet.path.lstrip("/")
+            head, tail = _around_rows(frame.read(name).decode(), sheet)
+            with package.open(name, "w") as part:
+                packed = packer.submit(part.write, head.encode())
+                for text in rows_xml(sheet, styles, live):  # compressed while the next batch is spelt
+                    packed.result()
+                    packed = packer.submit(part.write, text.encode())
+                packed.result()
+                part.write(tail.encode())
+            spliced.add(name)
+            progress(done + 1, len(sheets))
+        for name in frame.namelist():
+            if name not in spliced:
+                content = frame.read(name)
+                package.writestr(name, _in_schema_order(content.decode()) if name == STYLES_PART else content)
+        package.comment = _fingerprint(package)

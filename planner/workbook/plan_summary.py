@@ -1,0 +1,94 @@
+"""A plan's Summary, on one page, and the table by quarter that its charts are drawn from."""
+
+from planner.formula import column_of, fixed, greatest, join, when
+from planner.rules.commitments import Order
+from planner.rules.fleet import Fleet
+from planner.rules.money import Cost
+from planner.rules.plan_summary import OrderLine, Totals
+from planner.workbook import blocks, views
+from planner.workbook.book import Book
+from planner.workbook.charts import SHORT_DOLLARS, Source, bar_chart
+from planner.workbook.headline import headline
+from planner.workbook.pages import FIRST_ROW
+from planner.workbook.sheet import Area, Sheet
+from planner.workbook.styles import BODY, HEADING, MUTED, PLAIN, Style
+
+WIDTHS = (11, 36, 11, 15, 3, 11, 17, 17, 24)
+TILES = (
+    (Totals.cash, "Cash", 1, 2),
+    (Totals.expense, "Expense", 3, 2),
+    (Totals.peak_gpus, "GPUs at the peak", 5, 3),
+    (Totals.budget_gap, "Under (+) or over (−) budget", 8, 2),
+)
+ORDER_COLUMNS = (OrderLine.ordered, OrderLine.what, OrderLine.in_service, OrderLine.value_usd)
+RISKS = (Totals.budget_words, Totals.speed_words, Totals.supply_words, Totals.lock_in_words)
+RISK_ROWS, CHART_ROWS = 3, 14
+TILE = Style(points=18, bold=True, colour="accent", indent=1)
+BY_QUARTER = "By quarter"
+QUARTER_COLUMNS = (
+    *(Cost.quarter, Cost()[Fleet.needed], Cost()[Fleet.committed], Cost()[Fleet.on_demand], Cost()[Fleet.idle]),
+    *(Cost.cash, Cost.cash_low, Cost.cash_high, Cost.expense, Cost.budget, Cost.budget_gap),
+)
+
+
+def by_quarter_sheet(book: Book) -> Sheet:
+    sheet = book.sheet(BY_QUARTER, "GPUs and money, quarter by quarter. Low and high are the ends of the 80% range.")
+    sheet.widen(1, *[14] * len(QUARTER_COLUMNS))
+    views.table(book, sheet, FIRST_ROW, QUARTER_COLUMNS, quarters := book.evaluation.rows(Cost))
+    gap = Area(FIRST_ROW + 1, len(QUARTER_COLUMNS), quarters)
+    book.highlight(sheet, gap, f"{gap.first}<0", colour="bad")
+    return sheet
+
+
+def plan_summary_sheet(book: Book, sheet: Sheet, quarters: Sheet) -> None:
+    sheet.widen(1, *WIDTHS)
+    sheet.worksheet.page_setup.fitToHeight = 1
+    headline(book, sheet, Area(FIRST_ROW, 1, 1, len(WIDTHS)), Totals.headline)
+    row = FIRST_ROW + 1
+    for cell, title, column, width in TILES:
+        sheet.box(Area(row, column, 1, width), title, MUTED.but(indent=1, vertical="bottom"))
+        tile = book.show(sheet, Area(row + 1, column, 1, width), cell, TILE.but(number_format=column_of(cell).unit.number_format))
+        book.highlight(sheet, tile, f"{tile.first}<0", colour="bad")
+    sheet.heights[row] = 22
+    end = max(_orders(book, sheet, row + 2), _risks(book, sheet, row + 2))
+    _charts(book, sheet, quarters, end)
+
+
+def _orders(book: Book, sheet: Sheet, row: int) -> int:
+    lines = book.evaluation.rows(OrderLine)
+    row = blocks.heading(sheet, row, "What to order, and when", len(ORDER_COLUMNS))
+    more = greatest(Order.rank) - lines
+    words = join(Totals.saving_words, when(more > 0, join(" See Orders for ", fixed(more), " more.")))
+    book.show(sheet, Area(row, 1, 1, len(ORDER_COLUMNS)), words, MUTED.but(indent=1))
+    row = blocks.header(sheet, row + 1, [column_of(cell).label for cell in ORDER_COLUMNS], right=[3])
+    for place, cell in enumerate(ORDER_COLUMNS, start=1):
+        views.view(book, sheet, Area(row, place, lines), cell, PLAIN.but(bold=place == 2))
+    return row + lines
+
+
+def _risks(book: Book, sheet: Sheet, row: int) -> int:
+    first = len(ORDER_COLUMNS) + 2
+    width = len(WIDTHS) - first + 1
+    sheet.paint(Area(row, first, 1, width), HEADING)
+    sheet.put(row, first, "Budget and risks", HEADING)
+    for place, cell in enumerate(RISKS):
+        top = row + 1 + place * RISK_ROWS
+        sheet.box(Area(top, first, RISK_ROWS, 1), column_of(cell).label, BODY.but(bold=True, indent=1))
+        book.show(sheet, Area(top, first + 1, RISK_ROWS, width - 1), cell, BODY.but(wrap=True))
+    sheet.heights |= dict.fromkeys(range(row + 1, row + 3 + len(RISKS) * RISK_ROWS), 17)
+    return row + 1 + len(RISKS) * RISK_ROWS
+
+
+def _charts(book: Book, sheet: Sheet, quarters: Sheet, row: int) -> None:
+    def source(name: str, colour: str = "accent") -> Source:
+        place = [cell.name for cell in QUARTER_COLUMNS].index(name)
+        return Source(quarters, Area(FIRST_ROW + 1, place + 1, book.evaluation.rows(Cost)), Cost.columns[name].label, colour)
+
+    half, names = len(ORDER_COLUMNS), source("quarter")
+    gpus = [source("committed", "primary"), source("on_demand")]
+    bar_chart(sheet, Area(row, 1, CHART_ROWS, half), book.theme, "GPUs by quarter", names, gpus, "GPUs", "#,##0", (source("needed", "warn"),), stacked=True)
+    has_budget = any(value == value for value in source("budget").values)
+    lines = (source("expense"), *[source("budget", "warn")] * has_budget)
+    right = Area(row, half + 2, CHART_ROWS, len(WIDTHS) - half - 1)
+    bar_chart(sheet, right, book.theme, "Spend by quarter", names, [source("cash", "primary")], "USD", SHORT_DOLLARS, lines)
+    sheet.worksheet.print_area = Area(1, 1, row + CHART_ROWS - 1, len(WIDTHS)).address()

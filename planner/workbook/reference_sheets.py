@@ -1,0 +1,73 @@
+"""The catalogs and the workings."""
+
+from planner.formula import Scalars, Table
+from planner.rules.alternatives import ApiBill, ServiceTotal
+from planner.rules.assumptions import Guard, Provider
+from planner.rules.calculation import Calculation
+from planner.rules.capacity import Layout, Verdict
+from planner.rules.coefficients import Confidence, Tuning
+from planner.rules.demand import Estimate, Load, Need
+from planner.rules.fleet import Fleet
+from planner.rules.grid_summary import Best, GridTotals, Pair, Shown
+from planner.rules.hardware import Engine, Format, Gpu, Split
+from planner.rules.models import Model
+from planner.rules.money import Charge, Chargeback
+from planner.rules.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.prices import Quote
+from planner.rules.services import Api, Phase, PlanGpu, Profile, Team, Workload
+from planner.rules.setups import Setup, TunedSetup
+from planner.rules.speed import Deployment, Replica
+from planner.rules.timeline import Horizon
+from planner.workbook import blocks
+from planner.workbook.book import Book
+from planner.workbook.checks import guard_cell
+from planner.workbook.input_sheets import by_columns
+from planner.workbook.pages import FIRST_ROW, REFERENCE, WORKINGS
+
+MODEL_COLUMNS = (
+    "name total_params active_params stored_format stored_gib kv_kib_per_token longest_request_gib max_context "
+    "trained_context attention uniform_width kv_share_factor k_equals_v evidence notes"
+)
+WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
+    "Service workings": (Team, Profile, Phase, Load, Estimate, Need, Charge, Trouble, ServiceTotal, ApiBill),
+    "Fleet workings": (PlanGpu, Fleet, Chargeback, OrderLine),
+    "Compare workings": (Pair, Best),
+    "Deployments": (Setup, TunedSetup, Deployment, Verdict, Calculation),
+    "Replicas": (Replica,),
+    "Layouts": (Layout,),
+}
+SCALARS: tuple[type[Scalars], ...] = (Guard, Horizon, Totals, Shown, GridTotals)
+NO_TYPING = "Nothing here is for typing. Row numbers are fixed at build time. The Glossary explains every column."
+
+
+def catalog_sheets(book: Book) -> None:
+    def listed(table: type[Table], about: str, shown: str = "") -> None:
+        shown = shown or " ".join(["name", *table.inputs(), "source"])
+        blocks.listing(book, book.sheet(table.title, about, REFERENCE), table, FIRST_ROW, shown)
+
+    listed(Model, "Each model as a bill. Its dimensions and source are in the folded columns to the right (+).", MODEL_COLUMNS)
+    listed(Gpu, "Specifications, most of them second-hand. Those marked unverified in the source could not be confirmed.")
+    about = "Providers' prices for a GPU-hour, fixed at build time. Choose a price book on Inputs, or type your own on Prices."
+    listed(Quote, about, "provider gpu on_demand reserved_1y reserved_3y as_of source")
+    if book.result.scenario.has_plan:
+        listed(Workload, "Typical requests, from published traffic traces.")
+        listed(Api, "List prices of models that are sold by the token.", "name status input cached_input output context source")
+    about = "Fitted to published benchmarks. The base value is multiplied by the factors for the GPU's generation and the engine."
+    by_columns(book, book.sheet("Speed model", about, REFERENCE), Tuning, "name", {"": " ".join(Tuning.inputs())})
+    sheet = book.sheet("Reference", "Small tables. Those without yellow cells are fixed at build time.", REFERENCE)
+    blocks.stacked(book, sheet, (Confidence, Split, Format, Engine, Provider), FIRST_ROW)
+
+
+def working_sheets(book: Book) -> None:
+    for name, tables in WORKING_SHEETS.items():
+        if any(map(book.has, tables)):
+            sheet = book.sheet(name, NO_TYPING, WORKINGS)
+            blocks.stacked(book, sheet, tables, FIRST_ROW)
+            if len(tables) == 1:
+                sheet.freeze(FIRST_ROW + 2, 2)
+    sheet = book.sheet("Totals", NO_TYPING, WORKINGS)
+    sections = [(table, {table.title: " ".join(list(table.columns)[1:])}) for table in SCALARS if book.has(table)]
+    row = FIRST_ROW
+    for table, lines in sections:
+        row = blocks.across(book, sheet, table, row, lines, explain=True)
+    guard_cell(book, sheet)

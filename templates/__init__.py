@@ -1,0 +1,1 @@
+"""Starter scenarios and the default theme."""
