@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING
 from planner.formula import Formula, Key, Table, Term, if_, max_, min_, round_down, round_up, rule
 from planner.rules import units as u
 from planner.rules.assumptions import Assumptions
+from planner.rules.coefficients import Tuning
 from planner.rules.hardware import Split
-from planner.rules.setups import Request, Setup
+from planner.rules.setups import Request, Setup, TunedSetup
 
-# From vLLM's start-up logs on an H100 (docs/accuracy.md).
-DRIVER_SHARE = 0.006  # of the reported memory, which CUDA cannot use
-ACTIVATION_BYTES_PER_LOGIT = 15.5  # peak working memory follows vocabulary × running requests
-MOST_PROFILED_REQUESTS = 1024
-RUNTIME_GIB = 0.9
-COLLECTIVES_GIB = 1.9  # buffers for talking to other GPUs
+DRIVER_GIB = 0.45  # of the reported memory, which CUDA cannot use: an H100 has 79.19 of 79.65
+MOST_PROFILED_REQUESTS = 1024  # vLLM's largest default; the other engines' overhead is taken to be like its own
+POSITION_BYTES = 256  # the table of rotary angles: 128 numbers of 16 bits for each position, on every GPU
+MOST_POSITIONS = 2**20  # assumed; no log shows a longer table
+MXFP4_WIDTH_STEP = 256  # inferred from the weights in vLLM's logs of gpt-oss
+
+
+def _in_steps(size: Formula, step: Term) -> Formula:
+    return round_up(size / step) * step
 
 
 class ReplicaMemory(Table):
@@ -21,6 +25,10 @@ class ReplicaMemory(Table):
 
     setup = Key(Setup, "Set-up's row")
     split = Key(Split, "Layout's row")
+
+    @property
+    def tuned(self) -> TunedSetup:
+        return self.setup.beside(TunedSetup)
 
     @rule("GPUs that split attention", u.GPUS)
     def shards(self) -> Formula:
@@ -49,13 +57,18 @@ class ReplicaMemory(Table):
         layers = self.setup.model.layers
         return min_(round_up(layers / self.split.pp) / layers, 1)
 
+    @rule("GPUs that split the cache", u.DECIMAL)
+    def cache_shards(self) -> Formula:
+        """Any more hold copies."""
+        return min_(self.shards, max_(self.setup.model.full_kv_heads, self.setup.model.window_kv_heads))
+
     @rule("Attention weights on a GPU", u.PARAMETERS)
     def attention_params(self) -> Formula:
         """Through all stages. Weights that fill a cache are copied wherever that cache is."""
         model = self.setup.model
-        parts = min_(self.shards, max_(model.full_kv_heads, model.window_kv_heads))
         divided = model.attention_params - model.copied_params - model.kv_projection_params
-        return divided / self.shards + model.copied_params + model.kv_projection_params * model.cache_scale / parts
+        filling = model.kv_projection_params * model.cache_scale / self.cache_shards
+        return divided / self.shards + model.copied_params + filling
 
     @rule("Dense layer weights on a GPU", u.BYTES)
     def dense_bytes(self) -> Formula:
@@ -77,17 +90,28 @@ class ReplicaMemory(Table):
         tables = if_(self.split.pp > 1, one_table, model.embedding_params) * setup.embedding_bytes
         return (tables + setup.per_layer_embedding_bytes + model.tower_params * u.BYTES_PER_16_BITS) / self.shards
 
+    @rule("Padding of experts", u.FACTOR)
+    def padding(self) -> Formula:
+        """MXFP4 experts grow as they are loaded, to sizes that their kernels take."""
+        width, inner = self.setup.model.hidden_size, self.tuned.expert_width / self.shards
+        padded = _in_steps(width, MXFP4_WIDTH_STEP) / width * _in_steps(inner, self.tuned.mxfp4_step) / inner
+        return if_(self.setup.format.name == "mxfp4", padded, 1)
+
     @rule("Weights on a GPU", u.GIB)
     def weights_gib(self) -> Formula:
-        """The model's share of the fullest GPU."""
-        return ((self.dense_bytes + self.expert_bytes) * self.stage_share + self.table_bytes) / u.BYTES_PER_GIB
+        """The model's share of the fullest GPU, with its table of positions."""
+        layers = (self.dense_bytes + self.expert_bytes * self.padding) * self.stage_share
+        positions = min_(self.setup.model.max_context, MOST_POSITIONS) * POSITION_BYTES
+        return (layers + self.table_bytes + positions) / u.BYTES_PER_GIB
 
     @rule("Engine's overhead", u.GIB)
     def overhead_gib(self) -> Formula:
-        """Working memory, the runtime, and buffers for talking to other GPUs."""
+        """Working memory, the runtime, buffers for talking to other GPUs, and a margin."""
+        tuned = self.tuned
         logits = self.setup.model.vocab_size * min_(self.setup.most_requests, MOST_PROFILED_REQUESTS)
-        working = logits * ACTIVATION_BYTES_PER_LOGIT / u.BYTES_PER_GIB
-        return working + RUNTIME_GIB + if_(self.split.tp > 1, COLLECTIVES_GIB, 0)
+        working = logits * tuned[Tuning.logit_bytes] / u.BYTES_PER_GIB
+        buffers = if_(self.split.tp > 1, tuned[Tuning.collectives_gib], 0)
+        return working + tuned[Tuning.runtime_gib] + buffers + tuned[Tuning.margin_gib]
 
     @rule("Memory the server may use", u.SHARE)
     def memory_utilization(self) -> Formula:
@@ -98,7 +122,7 @@ class ReplicaMemory(Table):
     def kv_budget_gib(self) -> Formula:
         """What each GPU has left once the weights and the engine's overhead are loaded."""
         engine, share = self.setup.engine, self.memory_utilization
-        memory = self.setup.gpu.memory_gib * (1 - DRIVER_SHARE)
+        memory = self.setup.gpu.memory_gib - DRIVER_GIB
         taken = self.weights_gib + self.overhead_gib
         allotted = if_(engine.shares_the_rest, (memory - taken) * share, memory * share - taken)
         return min_(allotted, memory - self.weights_gib - if_(self.setup.large_gpu, engine.reserve_gib, 0))
@@ -131,12 +155,21 @@ class ReplicaMemory(Table):
         """One request's cache on a GPU, through all stages."""
         return self.full_token_bytes * full_tokens + self.window_token_bytes * window_tokens + self.state_bytes
 
+    def requests_of(self, full_tokens: Term, window_tokens: Term) -> Formula:
+        """How many such requests the replica holds, up to the engine's limit."""
+        request_bytes = max_(self.cache_bytes(full_tokens, window_tokens), 1)
+        return min_(round_down(self.pool_bytes / request_bytes) * self.pools, self.most_requests)
+
 
 class DeploymentMemory(Request):
     """The tokens for which a request is charged."""
 
+    @property
+    def tuned(self) -> TunedSetup:
+        return self.setup.beside(TunedSetup)
+
     def _in_blocks(self, tokens: Formula) -> Formula:
-        return round_up(tokens / self.setup.engine.block_tokens) * self.setup.engine.block_tokens
+        return _in_steps(tokens, self.setup.engine.block_tokens)
 
     @rule("Tokens held", u.TOKENS)
     def held_tokens(self) -> Formula:
@@ -172,14 +205,15 @@ class LayoutMemory(Table):
 
     @rule("The longest request fits", u.FLAG)
     def fits(self) -> Formula:
-        """Whether the weights and one request of the longest length fit, so that the engine starts."""
-        ask = self.deployment
-        return self.replica.cache_bytes(ask.startup_tokens, ask.startup_window_tokens) <= self.replica.pool_bytes
+        """Whether the engine starts: the layout suits the model, and the weights and the longest request fit."""
+        ask, replica = self.deployment, self.replica
+        return replica.valid & (
+            replica.cache_bytes(ask.startup_tokens, ask.startup_window_tokens) <= replica.pool_bytes
+        )
 
     @rule("Requests that fit", u.REQUESTS)
     def room(self) -> Formula:
         """In a replica's memory, up to the engine's limit; 0 if the layout cannot be used."""
-        ask, replica = self.deployment, self.replica
-        request_bytes = max_(replica.cache_bytes(ask.held_tokens, ask.held_window_tokens), 1)
-        fitting = min_(round_down(replica.pool_bytes / request_bytes) * replica.pools, replica.most_requests)
-        return if_(self.fits & replica.valid & ask.allowed, fitting, 0)
+        ask = self.deployment
+        fitting = self.replica.requests_of(ask.held_tokens, ask.held_window_tokens)
+        return if_(self.fits & ask.allowed, fitting, 0)

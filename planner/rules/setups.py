@@ -28,6 +28,7 @@ from planner.rules.coefficients import BASE, CALIBRATION, Tuning
 from planner.rules.hardware import STORED, Engine, Format, Gpu
 from planner.rules.models import Model
 from planner.rules.prices import ON_DEMAND, Price
+from planner.rules.rates import SetupRates
 from planner.rules.services import CONCURRENT, Phase
 
 FROM_GRID, FROM_CALCULATOR, FROM_SERVICE = 1, 2, 3
@@ -178,7 +179,7 @@ class Setup(Sourced, title="Set-ups", prefix="setup"):
         return if_(self.large_gpu, self.engine.large_step_tokens, self.engine.small_step_tokens)
 
 
-class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
+class TunedSetup(SetupRates, title="Set-up coefficients", prefix="tuned"):
     """The coefficients that apply to each set-up: one column for each that Tuning declares."""
 
     @property
@@ -198,9 +199,6 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
     def product(self, name: str) -> Formula:
         own = if_(self.setup.gpu.evidence == "calibrated", Tuning(find(CALIBRATION, Tuning.name)).cell(name), 1)
         return Tuning(find(BASE, Tuning.name)).cell(name) * self.generation.cell(name) * self.engine.cell(name) * own
-
-    def __getitem__(self, coefficient: Cell) -> Cell:
-        return self.cell(coefficient.name)
 
 
 for _name, _input in Tuning.inputs().items():

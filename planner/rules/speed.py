@@ -1,20 +1,17 @@
 """How fast a replica runs: a roofline with fixed costs, reduced to a few short coefficients for each layout."""
 
-from planner.formula import Cell, Formula, Key, Term, exp, find, hypot, if_, link, ln, max_, min_, otherwise, rule
+from planner.formula import Formula, Key, Term, find, hypot, if_, link, ln, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.coefficients import Confidence, Tuning
 from planner.rules.hardware import EVIDENCE
 from planner.rules.memory import DeploymentMemory, LayoutMemory, ReplicaMemory
-from planner.rules.setups import TunedSetup
 
 SYNCS_PER_LAYER = 2  # one all-reduce after attention, and one after the feed-forward block
-TINY = 1e-9
+PASSES_PER_EXCHANGE = 2  # an all-reduce scatters and then gathers; a token goes to its experts and comes back
+PROMPTS_SHARE_A_START_BELOW = 1 / 8  # of the engine's step; assumed
 
 
 class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
-    def tuned(self, coefficient: Cell) -> Cell:
-        return self.setup.beside(TunedSetup)[coefficient]
-
     @rule("Spans servers", u.FLAG)
     def spans_servers(self) -> Formula:
         """Whether the GPUs that share a layer must talk over the network."""
@@ -27,88 +24,89 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         weaker = max_(find(gpu.evidence, Confidence.name), find(model.evidence, Confidence.name))
         return if_(self.split.gpus > gpu.gpus_per_node, len(EVIDENCE), weaker)
 
-    @rule("Peak compute in this format", u.TFLOPS)
-    def format_tflops(self) -> Formula:
-        """A format that the GPU cannot compute in runs at the 16-bit rate."""
-        gpu, kind = self.setup.gpu, self.setup.format.arithmetic
-        fp4 = if_(kind == "fp4", otherwise(gpu.fp4_tflops, 0), 0)
-        native = if_(kind == "fp8", otherwise(gpu.fp8_tflops, 0), if_(kind == "int8", otherwise(gpu.int8_tops, 0), fp4))
-        return max_(native, gpu.bf16_tflops)
-
-    def _matrix_ms(self, params: Formula, weight_bytes: Formula, efficiency: Cell) -> Formula:
-        tflops = if_(weight_bytes < u.BYTES_PER_16_BITS, self.format_tflops, self.setup.gpu.bf16_tflops)
-        return u.FLOPS_PER_WEIGHT * params / (tflops * u.FLOPS_PER_MS_AT_1_TFLOPS * self.tuned(efficiency))
-
     @rule("Fixed time in a step", u.FINE_MS)
     def fixed_ms(self) -> Formula:
-        """Launching each layer's work and syncing GPUs, whatever the load."""
-        model = self.setup.model
-        sync_us = self.tuned(Tuning.all_reduce_us) * ln(self.split.tp) / ln(2)
-        sync_us += if_(self.spans_servers, self.tuned(Tuning.network_us), 0)
-        layers_us = model.layers * (self.tuned(Tuning.layer_us) + SYNCS_PER_LAYER * sync_us)
-        return (layers_us + model.expert_layers * self.tuned(Tuning.expert_layer_us)) / u.US_PER_MS
+        """Starting each layer's work and syncing GPUs, whatever the load."""
+        model, tuned, tp = self.setup.model, self.tuned, self.split.tp
+        sync_us = if_(tp > 1, tuned.sync_us * (1 + ln(tp) / ln(2)), 0)
+        sync_us += if_(self.spans_servers, tuned[Tuning.network_us], 0)
+        spread_us = if_(self.split.dp_attention, model.expert_layers * tuned[Tuning.all_to_all_us], 0)
+        return (tuned.layers_us + model.layers * SYNCS_PER_LAYER * sync_us + spread_us) / u.US_PER_MS
 
-    @rule("Weights read in a ms", u.BYTES)
-    def weight_bytes_per_ms(self) -> Formula:
-        """The memory bandwidth that is really reached."""
-        return self.setup.gpu.bandwidth_gb_s * u.BYTES_PER_MS_AT_1_GB_S * self.tuned(Tuning.weight_bandwidth)
-
-    @rule("Cache read in a ms", u.BYTES)
-    def cache_bytes_per_ms(self) -> Formula:
-        """The memory bandwidth that is really reached."""
-        return self.setup.gpu.bandwidth_gb_s * u.BYTES_PER_MS_AT_1_GB_S * self.tuned(Tuning.cache_bandwidth)
-
-    @rule("Reading all weights", u.FINE_MS)
-    def weights_ms(self) -> Formula:
-        """In a step that touches every expert."""
+    @rule("Weights read in a full step", u.BYTES)
+    def step_bytes(self) -> Formula:
+        """On a GPU, through all stages: the dense layers, the output table and every expert."""
         head_bytes = self.setup.model.head_params * self.setup.embedding_bytes / self.shards
-        return (self.dense_bytes + head_bytes + self.expert_bytes) / self.weight_bytes_per_ms
+        return self.dense_bytes + head_bytes + self.expert_bytes
 
-    @rule("Saved on idle experts", u.FINE_MS)
-    def untouched_ms(self) -> Formula:
-        """The experts that a lone request does not touch are not read."""
-        return self.expert_bytes * (1 - self.setup.model.expert_share) / self.weight_bytes_per_ms
+    @rule("Experts that a lone request leaves idle", u.BYTES)
+    def idle_bytes(self) -> Formula:
+        """They are not read."""
+        return self.expert_bytes * (1 - self.setup.model.expert_share)
 
-    @rule("Rate at which experts wake", u.FACTOR)
-    def waking(self) -> Formula:
-        """The logarithm of the share of idle experts that stay idle with one more request."""
-        return ln(max_(1 - self.setup.model.expert_share, TINY)) / self.split.pp
+    @rule("Share of caches read by a GPU", u.FACTOR)
+    def cache_share(self) -> Formula:
+        """Spread experts divide the requests, and a pipeline divides the layers."""
+        return self.stage_share / self.pools
 
-    @rule("Dense arithmetic for a token", u.FINE_MS)
-    def dense_token_ms(self) -> Formula:
-        """Spread over the GPUs of a stage."""
-        setup, model = self.setup, self.setup.model
-        attention = self._matrix_ms(self.attention_params / self.pools, setup.attention_bytes, Tuning.dense_compute)
-        return attention + self._matrix_ms(model.mlp_params / self.split.tp, setup.mlp_bytes, Tuning.dense_compute)
+    @rule("Reading dense weights", u.FINE_MS)
+    def weights_ms(self) -> Formula:
+        """In every step."""
+        return (self.step_bytes - self.expert_bytes) / self.tuned.reached_bytes_per_ms(
+            self.tuned[Tuning.weight_bandwidth]
+        )
 
-    @rule("Link time for a token", u.FINE_MS)
-    def link_token_ms(self) -> Formula:
-        """Two all-reduces a layer or, with experts spread, sending each token to its experts and back."""
-        model, tp = self.setup.model, self.split.tp
-        trips = if_(self.split.dp_attention, model.expert_layers * model.experts_per_token / tp, 2 * model.layers)
-        sent_bytes = 2 * trips * model.hidden_size * u.BYTES_PER_16_BITS * (tp - 1) / tp
-        return sent_bytes / self.link_bytes_per_ms
+    @rule("Reading all experts", u.FINE_MS)
+    def experts_ms(self) -> Formula:
+        """In a step that touches every one."""
+        return self.expert_bytes / self.tuned.reached_bytes_per_ms(self.tuned[Tuning.expert_bandwidth])
+
+    @rule("Link speed in use", u.GB_PER_S)
+    def link_gb_s(self) -> Formula:
+        """In a mesh, a GPU has one link to each of the others, and only those inside the replica carry traffic."""
+        gpu = self.setup.gpu
+        peers = max_(self.split.tp - 1, 1) / max_(gpu.gpus_per_node - 1, 1)
+        return gpu.link_gb_s * if_(gpu.link == "xgmi", min_(peers, 1), 1)
 
     @rule("Link bytes in a ms", u.BYTES)
     def link_bytes_per_ms(self) -> Formula:
-        """Inside a server, or over the network if that is slower and is crossed."""
+        """Between servers, an all-reduce shares all of a server's network; tokens for experts use their GPU's own."""
         gpu = self.setup.gpu
-        gb_s = if_(self.spans_servers, min_(gpu.link_gb_s, gpu.network_gbit / u.BITS_PER_BYTE), gpu.link_gb_s)
-        return gb_s * u.BYTES_PER_MS_AT_1_GB_S * self.tuned(Tuning.link_bandwidth)
+        network_gb_s = gpu.network_gbit / u.BITS_PER_BYTE * if_(self.split.dp_attention, 1, gpu.gpus_per_node)
+        gb_s = if_(self.spans_servers, min_(self.link_gb_s, network_gb_s), self.link_gb_s)
+        return gb_s * u.BYTES_PER_MS_AT_1_GB_S * self.tuned[Tuning.link_bandwidth]
+
+    @rule("Link time for a token", u.FINE_MS)
+    def link_token_ms(self) -> Formula:
+        """Two all-reduces a layer or, with experts spread, a trip to each GPU that holds one of its experts."""
+        model, tp = self.setup.model, self.split.tp
+        trips = model.expert_layers * min_(model.experts_per_token / tp, 1)
+        exchanges = if_(self.split.dp_attention, trips, SYNCS_PER_LAYER * model.layers)
+        sent_bytes = exchanges * model.hidden_size * (PASSES_PER_EXCHANGE * u.BYTES_PER_16_BITS) * (1 - 1 / tp)
+        return sent_bytes / self.link_bytes_per_ms
+
+    @rule("Dense work for a token", u.FINE_MS)
+    def dense_token_ms(self) -> Formula:
+        """On the GPUs that hold its cache, through all stages."""
+        tuned = self.tuned
+        return self.attention_params / tuned.attention_per_ms + tuned.mlp_ms / self.shards + tuned.activation_ms
 
     @rule("Time for a token", u.FINE_MS)
     def token_ms(self) -> Formula:
-        """Arithmetic and traffic between GPUs, through all stages."""
-        model = self.setup.model
-        used = model.expert_params * model.expert_share / self.split.tp
-        experts = self._matrix_ms(used, self.setup.expert_bytes, Tuning.expert_compute)
-        return self.dense_token_ms + experts + self.link_token_ms
+        """Arithmetic and traffic, spread over a stage. A narrow slice of an expert runs slower."""
+        tuned = self.tuned
+        narrowness = 1 + tuned[Tuning.narrow_expert] * self.shards / tuned.expert_width
+        return self.dense_token_ms / self.pools + tuned.expert_ms * narrowness / self.split.tp + self.link_token_ms
 
-    @rule("Attention work in a ms", u.FLOPS)
-    def attention_flops_per_ms(self) -> Formula:
-        """By the GPUs of a stage together."""
-        peak = self.setup.gpu.bf16_tflops * u.FLOPS_PER_MS_AT_1_TFLOPS * self.split.tp
-        return peak * self.tuned(Tuning.attention_compute)
+    @rule("Share of others' work waited for", u.FACTOR)
+    def overlap(self) -> Formula:
+        """Pipeline stages work on different requests at once, with some idle time."""
+        return (1 + self.tuned[Tuning.pipeline_idle] * (self.split.pp - 1)) / self.split.pp
+
+    @rule("Starting a prompt", u.FINE_MS)
+    def launch_ms(self) -> Formula:
+        """A step that reads a prompt is started piece by piece from the host, so it takes at least this long."""
+        return self.fixed_ms * self.tuned[Tuning.prompt_launch]
 
 
 class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
@@ -117,13 +115,23 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """Those that are not already cached."""
         return max_(self.input_tokens * (1 - self.prefix_hit_rate), 1)
 
+    @rule("Tokens behind a prompt token", u.MEAN_TOKENS)
+    def behind_tokens(self) -> Formula:
+        """On average: the cached part, and half of the rest. An encoder looks at them all."""
+        return self.input_tokens - if_(self.writes, self.prefill_tokens / 2, 0)
+
     @rule("Attention work on a prompt", u.FLOPS)
     def prefill_flops(self) -> Formula:
-        """Each token looks back at half the prompt on average, so this grows with its square."""
-        model = self.setup.model
-        behind = self.input_tokens - if_(self.writes, self.prefill_tokens / 2, 0)
-        pairs = model.full_attention_flops * behind + model.window_attention_flops * min_(behind, model.window_tokens)
-        return self.prefill_tokens * pairs
+        """It grows with the square of the prompt, except in windows and on the tokens that sparse attention picks."""
+        model, behind = self.setup.model, self.behind_tokens
+        chosen = model.decode_attention_flops * min_(behind, model.sparse_tokens)
+        windowed = model.window_attention_flops * min_(behind, model.window_tokens)
+        return self.prefill_tokens * (self.tuned.pair_flops * behind + chosen + windowed)
+
+    @rule("Attention on a prompt", u.FINE_MS)
+    def prompt_attention_ms(self) -> Formula:
+        """On one GPU."""
+        return self.prefill_flops / (self.tuned.flops_per_ms * self.tuned[Tuning.attention_compute])
 
     @rule("Tokens cached while writing", u.MEAN_TOKENS)
     def mean_tokens(self) -> Formula:
@@ -134,6 +142,44 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
     def mean_window_tokens(self) -> Formula:
         """No more than the window."""
         return min_(self.mean_tokens, self.setup.model.window_tokens)
+
+    @rule("Tokens read while writing", u.MEAN_TOKENS)
+    def read_tokens(self) -> Formula:
+        """All that are cached, unless attention is sparse."""
+        sparse_tokens = self.setup.model.sparse_tokens
+        return if_(sparse_tokens > 0, min_(self.mean_tokens, sparse_tokens), self.mean_tokens)
+
+    @rule("Index read for other tokens", u.BYTES)
+    def index_bytes(self) -> Formula:
+        """Sparse attention reads the index of the tokens that it passes over, too."""
+        return (
+            self.setup.model.indexer_elements * self.setup.cache_element_bytes * (self.mean_tokens - self.read_tokens)
+        )
+
+    @rule("Attention on the cache", u.FINE_MS)
+    def cache_attention_ms(self) -> Formula:
+        """The arithmetic for one new token, on one GPU."""
+        flops = self.setup.model.decode_attention_flops * self.read_tokens
+        return flops / (self.tuned.flops_per_ms * self.tuned[Tuning.cache_compute])
+
+    @rule("Share of a start that stalls others", u.FACTOR)
+    def interruption(self) -> Formula:
+        """Short prompts are read several at a time, and share one start."""
+        shared_tokens = self.prefill_tokens + self.setup.step_tokens * PROMPTS_SHARE_A_START_BELOW
+        return self.tuned[Tuning.interruption] * self.prefill_tokens / shared_tokens
+
+    @rule("Share of a prompt in each token", u.FACTOR)
+    def stall_share(self) -> Formula:
+        """While one answer is written, each other request brings one new prompt."""
+        return self.tuned[Tuning.stall] / max_(self.output_tokens, 1)
+
+    @rule("A token at peak rate", u.FINE_MS)
+    def peak_token_ms(self) -> Formula:
+        """The least time that one GPU could take over an answer's token, with its share of the prompt."""
+        tuned = self.tuned
+        prompt = self.prefill_tokens * tuned.peak_token_ms + self.prefill_flops / tuned.flops_per_ms
+        own = tuned.peak_token_ms + self.cache_attention_ms * tuned[Tuning.cache_compute]
+        return if_(self.writes, own + prompt / max_(self.output_tokens, 1), prompt)
 
 
 class LayoutSpeed(LayoutMemory):
@@ -146,50 +192,78 @@ class LayoutSpeed(LayoutMemory):
     def prefill_ms(self) -> Formula:
         """The work that one prompt adds."""
         ask, replica = self.deployment, self.replica
-        return ask.prefill_tokens * replica.token_ms + ask.prefill_flops / replica.attention_flops_per_ms
+        return ask.prefill_tokens * replica.token_ms + ask.prompt_attention_ms / replica.split.tp
+
+    @rule("Cache read for a token", u.BYTES)
+    def read_bytes(self) -> Formula:
+        """On a GPU, through all stages. Fixed state is read and then written."""
+        ask, replica = self.deployment, self.replica
+        return replica.cache_bytes(ask.read_tokens, ask.mean_window_tokens) + ask.index_bytes + replica.state_bytes
 
     @rule("Reading a request's cache", u.FINE_MS)
     def cache_ms(self) -> Formula:
-        """In each step."""
-        ask, replica = self.deployment, self.replica
-        return replica.cache_bytes(ask.mean_tokens, ask.mean_window_tokens) / replica.cache_bytes_per_ms
+        """In each step, with the arithmetic on it."""
+        replica = self.replica
+        return self.read_bytes / replica.tuned.cache_bytes_per_ms + self.deployment.cache_attention_ms / replica.shards
 
     @rule("Base time for a token", u.FINE_MS)
     def base_ms(self) -> Formula:
-        """The fixed time in a step, and the request's own cache."""
-        return self.replica.fixed_ms + self.cache_ms
+        """The fixed time in a step, reading all experts, and the request's own cache."""
+        return self.replica.fixed_ms + self.replica.experts_ms + self.cache_ms
+
+    @property
+    def other_cache_ms(self) -> Formula:
+        return self.cache_ms / self.replica.pools
+
+    @property
+    def other_prompt_ms(self) -> Formula:
+        ask, replica = self.deployment, self.replica
+        return (self.prefill_ms + (replica.launch_ms + replica.experts_ms) * ask.interruption) * ask.stall_share
+
+    @property
+    def other_host_ms(self) -> Formula:
+        return self.replica.tuned[Tuning.host_us] / u.US_PER_MS / self.replica.pools
 
     @rule("Added by each other request", u.FINE_MS)
     def request_ms(self) -> Formula:
-        """Its cache, its host time, and the stall while its prompt is read, spread over the answer."""
-        replica = self.replica
-        stall = replica.tuned(Tuning.stall) * self.prefill_ms / max_(self.deployment.output_tokens, 1)
-        return (self.cache_ms / replica.pools + stall) / replica.split.pp + replica.tuned(Tuning.host_us) / u.US_PER_MS
+        """Its cache, the stall while its prompt is read, spread over the answer, and its host time."""
+        return (self.other_cache_ms + self.other_prompt_ms) * self.replica.overlap + self.other_host_ms
 
-    @rule("Reading all weights", u.FINE_MS)
+    @rule("Reading dense weights", u.FINE_MS)
     def weights_ms(self) -> Formula:
         """As for the replica."""
         return self.replica.weights_ms
 
     @rule("Saved on idle experts", u.FINE_MS)
     def untouched_ms(self) -> Formula:
-        """As for the replica."""
-        return self.replica.untouched_ms
+        """The experts that a lone request does not touch are not read."""
+        return self.replica.experts_ms * (1 - self.replica.setup.model.expert_share)
 
     @rule("Rate at which experts wake", u.FACTOR)
     def waking(self) -> Formula:
-        """As for the replica."""
-        return self.replica.waking
+        """The share of experts that each other request in the same pipeline stage touches."""
+        return self.replica.setup.model.expert_share / self.replica.split.pp
 
     @rule("Arithmetic for each other request", u.FINE_MS)
     def token_ms(self) -> Formula:
-        """Pipeline stages work on different requests at once."""
-        return self.replica.token_ms / self.replica.split.pp
+        """For the token that it writes."""
+        return self.replica.token_ms * self.replica.overlap * self.replica.tuned[Tuning.writing_cost]
+
+    def still_idle(self, idle: Formula, others: Term) -> Formula:
+        """What is left of a lone request's saving on experts.
+
+        Experts are not equally popular. If popularity is spread exponentially, the mean of exp(-popularity × n) is
+        1 / (1 + n), which falls more slowly than the exp(-n) of even routing.
+        """
+        return idle / (1 + self.waking * others)
+
+    def dense_ms(self, others: Term) -> Formula:
+        """Reading the dense weights overlaps with the arithmetic."""
+        return hypot(self.weights_ms, self.token_ms * others)
 
     def loaded_ms(self, others: Term) -> Formula:
-        """The part of a token's time that depends on the load. Reading weights overlaps with arithmetic."""
-        reading = self.weights_ms - self.untouched_ms * exp(self.waking * others)
-        return self.request_ms * others + hypot(reading, self.token_ms * others)
+        """The part of a token's time that depends on the load."""
+        return self.request_ms * others + self.dense_ms(others) - self.still_idle(self.untouched_ms, others)
 
     def tpot_ms(self, others: Term) -> Formula:
         """The time between two tokens of an answer."""
@@ -197,22 +271,23 @@ class LayoutSpeed(LayoutMemory):
 
     @rule("First token, alone", u.MS)
     def first_ms(self) -> Formula:
-        """A step and the prompt. With experts spread, one GPU does all its attention."""
-        return self.replica.fixed_ms + hypot(self.weights_ms, self.prefill_ms * self.replica.pools)
+        """Starting the prompt overlaps with reading it. With experts spread, one GPU does all but their work."""
+        ask, replica = self.deployment, self.replica
+        shared = ask.prefill_tokens * replica.dense_token_ms + ask.prompt_attention_ms
+        reading = self.prefill_ms + shared * (1 - 1 / replica.pools) + self.weights_ms + replica.experts_ms
+        return replica.tuned[Tuning.receive_ms] + hypot(replica.launch_ms, reading)
 
     @rule("Wait behind another request", u.FINE_MS)
     def queue_ms(self) -> Formula:
         """For prompts that are ahead in the queue. An encoder waits for all of them."""
-        return self.prefill_ms * if_(self.deployment.writes, self.replica.tuned(Tuning.queue), 1)
-
-    @property
-    def _queue_power(self) -> Formula:
-        return if_(self.deployment.writes, self.replica.tuned(Tuning.queue_power), 1)
+        replica, work = self.replica, self.prefill_ms * self.replica.overlap
+        ahead = (work + replica.launch_ms * replica.tuned[Tuning.queue_launch]) * replica.tuned[Tuning.queue]
+        return if_(self.deployment.writes, ahead, work)
 
     def ttft_ms(self, others: Term) -> Formula:
         """The wait for an answer's first token."""
-        return self.first_ms + self.queue_ms * others**self._queue_power
+        return self.first_ms + self.queue_ms * others**self.replica.tuned.wait_power
 
     def others_within(self, ttft_ms: Formula) -> Formula:
         """The inverse of ttft_ms, for a time of at least first_ms."""
-        return ((ttft_ms - self.first_ms) / self.queue_ms) ** (1 / self._queue_power)
+        return ((ttft_ms - self.first_ms) / self.queue_ms) ** (1 / self.replica.tuned.wait_power)

@@ -1,9 +1,158 @@
+# Written by benchmarks/refit.py from 2,424 published runs and 48 start-up logs. See docs/accuracy.md.
 coefficients:
-  base: {layer_us: 55, expert_layer_us: 14, all_reduce_us: 6, network_us: 20, weight_bandwidth: 0.73,
-         cache_bandwidth: 0.61, link_bandwidth: 0.7, dense_compute: 0.55, expert_compute: 0.24,
-         attention_compute: 0.5, host_us: 10, stall: 0.85, queue: 0.5, queue_power: 0.5}
+  base: {layer_us: 34.84, width_us: 6.411, full_layer_us: 8.316, latent_layer_us: 24.8, sparse_layer_us: 66.32,
+    state_layer_us: 20.78, expert_layer_us: 28.88, shared_expert_us: 18.39, scaling_us: 4.341, four_bit_us: 8.685,
+    all_reduce_us: 2.574, pcie_sync: 2.242, all_to_all_us: 16.27, network_us: 20.0, weight_bandwidth: 0.7667, expert_bandwidth: 0.7732,
+    cache_bandwidth: 0.7762, fp8_cache: 0.7758, link_bandwidth: 0.6288, dense_compute: 0.6636, expert_compute: 0.314,
+    narrow_expert: 184.0, weight_only_compute: 0.7965, attention_compute: 0.5085, cache_compute: 0.3852, activation_bytes: 32.98,
+    writing_cost: 1.405, host_us: 14.17, pipeline_idle: 0.1282, stall: 0.9288, prompt_launch: 12.74, interruption: 0.2707,
+    receive_ms: 10.4, queue: 0.643, queue_launch: 0.2479, queue_power: 0.601, logit_bytes: 15.89, runtime_gib: 0.3282,
+    collectives_gib: 2.216, margin_gib: 0.75}
+  ada: {layer_us: 0.994, width_us: 1.0, full_layer_us: 0.9985, latent_layer_us: 1.0, expert_layer_us: 0.9796, shared_expert_us: 1.0,
+    scaling_us: 1.0, four_bit_us: 0.9974, all_reduce_us: 1.0, weight_bandwidth: 1.002, expert_bandwidth: 1.011,
+    cache_bandwidth: 0.9807, fp8_cache: 0.9969, link_bandwidth: 1.0, dense_compute: 0.9985, expert_compute: 1.014,
+    attention_compute: 1.003, cache_compute: 1.001, activation_bytes: 1.003, writing_cost: 1.009, host_us: 1.014,
+    prompt_launch: 0.9941}
+  ampere: {layer_us: 1.074, width_us: 1.029, full_layer_us: 1.017, latent_layer_us: 1.0, expert_layer_us: 0.9708,
+    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.103, weight_bandwidth: 0.9172, expert_bandwidth: 1.007,
+    cache_bandwidth: 0.9807, fp8_cache: 1.0, link_bandwidth: 1.001, dense_compute: 0.9836, expert_compute: 1.119,
+    attention_compute: 0.9901, cache_compute: 0.9943, activation_bytes: 0.9986, writing_cost: 1.072, host_us: 1.024,
+    prompt_launch: 0.9526}
+  blackwell: {layer_us: 0.6884, width_us: 0.8851, full_layer_us: 0.9177, latent_layer_us: 1.017, expert_layer_us: 0.7108,
+    shared_expert_us: 0.9957, scaling_us: 0.9902, four_bit_us: 0.912, all_reduce_us: 0.7691, weight_bandwidth: 1.064,
+    expert_bandwidth: 1.128, cache_bandwidth: 0.9487, fp8_cache: 0.9939, link_bandwidth: 0.9086, dense_compute: 0.9883,
+    expert_compute: 0.8107, attention_compute: 0.9315, cache_compute: 1.046, activation_bytes: 1.039, writing_cost: 1.064,
+    host_us: 0.8155, prompt_launch: 1.036}
+  blackwell-rtx: {layer_us: 0.9483, width_us: 0.9947, full_layer_us: 0.9864, latent_layer_us: 1.0, expert_layer_us: 0.9178,
+    shared_expert_us: 1.0, scaling_us: 0.9929, four_bit_us: 0.9824, all_reduce_us: 1.097, weight_bandwidth: 1.031,
+    expert_bandwidth: 1.223, cache_bandwidth: 1.202, fp8_cache: 1.035, link_bandwidth: 0.9254, dense_compute: 1.076,
+    expert_compute: 1.137, attention_compute: 1.068, cache_compute: 1.049, activation_bytes: 0.9897, writing_cost: 0.8647,
+    host_us: 0.9081, prompt_launch: 1.011}
+  cdna3: {layer_us: 1.155, width_us: 1.016, full_layer_us: 1.022, latent_layer_us: 1.079, expert_layer_us: 1.851,
+    shared_expert_us: 1.014, scaling_us: 1.007, four_bit_us: 1.0, all_reduce_us: 0.9779, weight_bandwidth: 0.9458,
+    expert_bandwidth: 0.7251, cache_bandwidth: 0.94, fp8_cache: 0.971, link_bandwidth: 0.9465, dense_compute: 0.9413,
+    expert_compute: 0.88, attention_compute: 0.9727, cache_compute: 0.9744, activation_bytes: 1.028, writing_cost: 1.104,
+    host_us: 1.104, prompt_launch: 1.147}
+  cdna4: {layer_us: 1.087, width_us: 1.051, full_layer_us: 1.026, latent_layer_us: 0.9442, expert_layer_us: 0.8038,
+    shared_expert_us: 0.9882, scaling_us: 1.016, four_bit_us: 1.064, all_reduce_us: 1.0, weight_bandwidth: 0.9604,
+    expert_bandwidth: 1.062, cache_bandwidth: 0.9422, fp8_cache: 0.9683, link_bandwidth: 1.033, dense_compute: 0.977,
+    expert_compute: 0.9602, attention_compute: 0.9813, cache_compute: 0.9891, activation_bytes: 1.015, writing_cost: 1.035,
+    host_us: 1.034, prompt_launch: 1.077}
+  hopper: {layer_us: 1.088, width_us: 0.9522, full_layer_us: 1.002, latent_layer_us: 0.9323, expert_layer_us: 1.15,
+    shared_expert_us: 1.01, scaling_us: 0.9676, four_bit_us: 1.024, all_reduce_us: 0.7689, weight_bandwidth: 1.046,
+    expert_bandwidth: 0.9524, cache_bandwidth: 1.066, fp8_cache: 1.014, link_bandwidth: 1.247, dense_compute: 1.063,
+    expert_compute: 0.9245, attention_compute: 1.078, cache_compute: 0.9301, activation_bytes: 0.898, writing_cost: 0.9944,
+    host_us: 1.113, prompt_launch: 0.8257}
+  sglang: {layer_us: 1.011, width_us: 0.9631, full_layer_us: 0.9924, latent_layer_us: 0.8788, expert_layer_us: 1.033,
+    shared_expert_us: 0.976, scaling_us: 1.001, four_bit_us: 0.93, all_reduce_us: 0.8942, weight_bandwidth: 0.9768,
+    expert_bandwidth: 1.052, cache_bandwidth: 0.9112, fp8_cache: 0.9588, link_bandwidth: 1.007, dense_compute: 0.9722,
+    expert_compute: 0.8817, attention_compute: 0.975, cache_compute: 0.9955, activation_bytes: 1.0, writing_cost: 1.052,
+    host_us: 1.147, stall: 1.01, prompt_launch: 1.344, interruption: 0.8499, receive_ms: 1.027, queue: 1.283, queue_launch: 1.122,
+    queue_power: 1.097}
+  trtllm: {layer_us: 0.9581, width_us: 0.9731, full_layer_us: 0.9642, latent_layer_us: 1.111, expert_layer_us: 0.9261,
+    shared_expert_us: 1.017, scaling_us: 0.9633, four_bit_us: 1.008, all_reduce_us: 0.9034, weight_bandwidth: 1.007,
+    expert_bandwidth: 1.094, cache_bandwidth: 1.193, fp8_cache: 1.094, link_bandwidth: 1.045, dense_compute: 1.044,
+    expert_compute: 0.9979, attention_compute: 1.077, cache_compute: 1.016, activation_bytes: 0.9688, writing_cost: 0.9433,
+    host_us: 0.8395, stall: 0.9622, prompt_launch: 0.8975, interruption: 0.8645, receive_ms: 0.9631, queue: 0.9981,
+    queue_launch: 1.126, queue_power: 1.008}
+  vllm: {layer_us: 1.01, width_us: 1.029, full_layer_us: 1.029, latent_layer_us: 1.008, expert_layer_us: 1.074,
+    shared_expert_us: 1.011, scaling_us: 1.026, four_bit_us: 1.055, all_reduce_us: 1.056, weight_bandwidth: 0.9976,
+    expert_bandwidth: 0.884, cache_bandwidth: 0.9377, fp8_cache: 0.9438, link_bandwidth: 0.9611, dense_compute: 0.9903,
+    expert_compute: 1.039, attention_compute: 0.9594, cache_compute: 0.9795, activation_bytes: 1.016, writing_cost: 1.064,
+    host_us: 1.02, stall: 1.044, prompt_launch: 0.8451, interruption: 1.274, receive_ms: 0.9452, queue: 0.8181,
+    queue_launch: 0.9159, queue_power: 0.9823}
+statistics: {mean_queue: 0.6556, median_queue: 0.4516}
+releases:
+  before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6052}
+  before 0.13, small GPU: {logit_bytes: 0.3672, runtime_gib: 0.8218, collectives_gib: 0.2554}
+  from 0.21, large GPU: {logit_bytes: 0.4907, runtime_gib: 0.6059, collectives_gib: 1.0}
+  from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.413, collectives_gib: 1.0}
+ttft_range: {slow: 1.93, fast: 0.56}
 ranges:
-  calibrated: {slow: 1.2, fast: 0.85}
-  measured: {slow: 1.25, fast: 0.8}
-  similar: {slow: 1.4, fast: 0.75}
-  extrapolated: {slow: 1.7, fast: 0.65}
+  calibrated: {slow: 1.08, fast: 0.93}
+  measured: {slow: 1.33, fast: 0.8}
+  similar: {slow: 1.45, fast: 0.79}
+  extrapolated: {slow: 1.57, fast: 0.67}
+gpus:
+- {name: A100-80GB-SXM, generation: ampere, bandwidth_gb_s: 2039.0, bf16_tflops: 312.0}
+- {name: B200, generation: blackwell, bandwidth_gb_s: 7700.0, bf16_tflops: 2250.0}
+- {name: B300, generation: blackwell, bandwidth_gb_s: 7750.0, bf16_tflops: 2250.0}
+- {name: GB200, generation: blackwell, bandwidth_gb_s: 8000.0, bf16_tflops: 2500.0}
+- {name: H100-SXM, generation: hopper, bandwidth_gb_s: 3350.0, bf16_tflops: 989.0}
+- {name: H20, generation: hopper, bandwidth_gb_s: 4000.0, bf16_tflops: 148.0}
+- {name: H200-SXM, generation: hopper, bandwidth_gb_s: 4800.0, bf16_tflops: 989.0}
+- {name: L40S, generation: ada, bandwidth_gb_s: 864.0, bf16_tflops: 362.0}
+- {name: MI300X, generation: cdna3, bandwidth_gb_s: 5300.0, bf16_tflops: 1307.0}
+- {name: MI355X, generation: cdna4, bandwidth_gb_s: 8000.0, bf16_tflops: 2516.0}
+- {name: RTX-4090, generation: ada, bandwidth_gb_s: 1008.0, bf16_tflops: 165.2}
+- {name: RTX-5090, generation: blackwell-rtx, bandwidth_gb_s: 1792.0, bf16_tflops: 209.5}
+- {name: RTX-PRO-6000, generation: blackwell-rtx, bandwidth_gb_s: 1597.0, bf16_tflops: 467.8}
+models:
+- dimensions: [60, 4096, 6881280000, 754974720, 386547056640, 15360]
+  active_params: 15186001920
+  kinds: [experts, state]
+  well_measured: true
+- dimensions: [61, 7168, 11413422080, 3743416320, 653908770816, 35136]
+  active_params: 35591487488
+  kinds: [experts]
+  well_measured: true
+- dimensions: [80, 8192, 12079595520, 56371445760, 0, 163840]
+  active_params: 68451041280
+  kinds: []
+  well_measured: true
+- dimensions: [36, 2880, 955514880, 0, 114661785600, 18432]
+  active_params: 4538695680
+  kinds: [experts]
+  well_measured: true
+- dimensions: [78, 6144, 13602521088, 3510632448, 724775731200, 44928]
+  active_params: 39762395136
+  kinds: [experts, sparse]
+  well_measured: true
+- dimensions: [94, 4096, 6702497792, 0, 227096395776, 96256]
+  active_params: 20896022528
+  kinds: [experts]
+  well_measured: true
+- dimensions: [32, 4096, 1342177280, 5637144576, 0, 65536]
+  active_params: 6979321856
+  kinds: []
+  well_measured: true
+- dimensions: [126, 16384, 71873593344, 329772957696, 0, 258048]
+  active_params: 401646551040
+  kinds: []
+  well_measured: false
+- dimensions: [48, 2048, 905969664, 0, 28991029248, 49152]
+  active_params: 2717908992
+  kinds: [experts]
+  well_measured: false
+- dimensions: [62, 6144, 10141827072, 0, 468084326400, 126976]
+  active_params: 33546043392
+  kinds: [experts]
+  well_measured: false
+- dimensions: [48, 2048, 1539833856, 150994944, 77309411328, 12288]
+  active_params: 3200778240
+  kinds: [experts, state]
+  well_measured: true
+- dimensions: [46, 4096, 5016387584, 913047552, 99656663040, 94208]
+  active_params: 12157976576
+  kinds: [experts]
+  well_measured: false
+- dimensions: [92, 5120, 12540968960, 2666004480, 335963750400, 188416]
+  active_params: 32005160960
+  kinds: [experts]
+  well_measured: false
+- dimensions: [61, 7168, 12264931328, 3743416320, 653908770816, 35136]
+  active_params: 36442996736
+  kinds: [experts, sparse]
+  well_measured: false
+- dimensions: [24, 2880, 637009920, 0, 19110297600, 12288]
+  active_params: 3025797120
+  kinds: [experts]
+  well_measured: false
+- dimensions: [36, 4096, 1509949440, 5435817984, 0, 73728]
+  active_params: 6945767424
+  kinds: []
+  well_measured: false
+- dimensions: [48, 5120, 3019898880, 9059696640, 386547056640, 24576]
+  active_params: 15099494400
+  kinds: [experts]
+  well_measured: false
