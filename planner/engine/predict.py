@@ -1,0 +1,66 @@
+"""Predictions for benchmark runs, and their errors against what was measured."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from planner.engine.run_rows import MEASURES, MEMORY_MEASURES, SPEED_MEASURES
+from planner.formula import Array, Evaluation
+from planner.rules.runs import Run, step_column
+from planner.rules.utilisation import STEP_FIGURES
+
+PREFIX = "predicted_"
+RESULTS = (
+    *(name + end for name in SPEED_MEASURES for end in ("", "_low", "_high")),
+    *MEMORY_MEASURES,
+    *("fits", "evidence"),
+    *map(step_column, STEP_FIGURES),
+)
+TTFT_SCORED_UP_TO = 16  # above this concurrency, TTFT mostly shows how the benchmark started its requests
+PERCENT = 100
+
+
+def predictions(runs: pd.DataFrame, evaluation: Evaluation) -> pd.DataFrame:
+    return pd.DataFrame({PREFIX + name: evaluation.column(Run, name) for name in RESULTS}, index=runs.index)
+
+
+def measured(runs: pd.DataFrame, name: str) -> Array:
+    """A measured column. Tools write 0 for what they could not measure, so that counts as empty."""
+    return runs[name].where(runs[name] > 0).to_numpy(float)
+
+
+def ttft_counts(runs: pd.DataFrame) -> Array:
+    return (runs["concurrency"] <= TTFT_SCORED_UP_TO).to_numpy()
+
+
+def ratios(runs: pd.DataFrame, evaluation: Evaluation) -> pd.DataFrame:
+    """Predicted over measured, for each run and measure; empty where there is nothing to score."""
+    found = {name: evaluation.column(Run, name) / measured(runs, name) for name in MEASURES}
+    found["ttft_ms"] = np.where(ttft_counts(runs), found["ttft_ms"], np.nan)
+    return pd.DataFrame(found, index=runs.index)
+
+
+def error_percent(ratio: Iterable[float], quantile: float = 0.5) -> float:
+    """A quantile of the absolute errors; NaN if there are none."""
+    return float((pd.Series(list(ratio), dtype=float) - 1).abs().quantile(quantile) * PERCENT)
+
+
+def error_table(runs: pd.DataFrame, evaluation: Evaluation) -> pd.DataFrame:
+    """One row for each measure that the runs have."""
+    rows = []
+    for name, ratio in ratios(runs, evaluation).items():
+        if not (scored := ratio.notna().to_numpy()).any():
+            continue
+        row = {
+            "measure": name,
+            "runs": int(scored.sum()),
+            "median_error_%": error_percent(ratio),
+            "p90_error_%": error_percent(ratio, 0.9),
+            "median_bias_%": (ratio.median() - 1) * PERCENT,
+        }
+        if name in SPEED_MEASURES:
+            low, high = (evaluation.column(Run, f"{name}_{end}") for end in ("low", "high"))
+            row["inside_range_%"] = runs[name].between(low, high)[scored].mean() * PERCENT
+        rows.append(row)
+    return pd.DataFrame(rows).round(1)
