@@ -1,5 +1,6 @@
 """`planner calibrate`: fit the speed coefficients to a user's own benchmark runs."""
 
+import os
 from pathlib import Path
 
 import click
@@ -39,12 +40,12 @@ def calibrate(files: tuple[Path, ...], output: Path, **setup: str | None) -> Non
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"Cannot write {output}: its name must end in .yaml.")
     given = {name: value for name, value in setup.items() if value}
-    if "model" in given and _exists(given["model"]):
+    if "model" in given and os.path.exists(given["model"]):  # noqa: PTH110 - Path's raises for an overlong name
         given["model"] = str(Path(given["model"]).resolve())  # a file's own paths start from its folder
     typed = []
     for file in files:
         text = read_runs_text(file)
-        typed += result_runs(text, file, given) if is_json(text) else csv_runs(text, file)
+        typed += result_runs(text, file, given) if is_json(text, file) else csv_runs(text, file)
     for run in typed:
         run.values.update({name: value for name, value in given.items() if not run.values.get(name)})
     result = calibrated(checked_runs(typed, shipped_catalog()), shipped_fit())
@@ -54,10 +55,3 @@ def calibrate(files: tuple[Path, ...], output: Path, **setup: str | None) -> Non
     click.echo("\nMedian error; the left-out one is what to expect on other runs of these set-ups:")
     print_table(result.errors)
     click.echo(f"\nWrote {output}. Name it in a scenario under `calibration:`.")
-
-
-def _exists(path: str) -> bool:
-    try:
-        return Path(path).exists()
-    except OSError:
-        return False

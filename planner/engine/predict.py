@@ -63,4 +63,4 @@ def error_table(runs: pd.DataFrame, evaluation: Evaluation) -> pd.DataFrame:
             low, high = (evaluation.column(Run, f"{name}_{end}") for end in ("low", "high"))
             row["inside_range_%"] = runs[name].between(low, high)[scored].mean() * PERCENT
         rows.append(row)
-    return pd.DataFrame(rows).round(1)
+    return pd.DataFrame(rows).round(1).replace(-0.0, 0.0)

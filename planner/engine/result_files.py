@@ -1,17 +1,19 @@
 """Reading the JSON result files of `vllm bench serve`, SGLang's benchmark, AIPerf and genai-perf as runs."""
 
 import json
+import re
 from collections.abc import Iterator
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
 from planner.catalog.rows import Row
 from planner.engine.run_rows import TypedRun
 from planner.errors import InputError
+from planner.formula.table import LARGEST_INPUT
 from planner.rules.runs import BATCH, MEAN
 from planner.rules.units import MS_PER_SECOND
 
+NOT_SPACE = re.compile(r"\S")
 MS_PER_UNIT = {"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3, "sec": 1e3}
 # Where each tool, or vLLM's --metadata, states the set-up. The first key found counts.
 SETUP_KEYS = {
@@ -29,8 +31,8 @@ BACKENDS = {"sglang": "sglang", "trt": "trtllm"}  # by the start of `backend`
 SPECULATION_KEYS = ("spec_decode_acceptance_length", "accept_length")
 
 
-def is_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "["))
+def is_json(text: str, path: Path) -> bool:
+    return path.suffix.lower() in (".json", ".jsonl") or text.lstrip().startswith(("{", "["))
 
 
 def result_runs(text: str, path: Path, given: dict[str, str]) -> list[TypedRun]:
@@ -53,12 +55,12 @@ def result_runs(text: str, path: Path, given: dict[str, str]) -> list[TypedRun]:
 def _results(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """One object, a list of them, or one after another, each with the line that it starts on."""
     decoder, end, line, counted = json.JSONDecoder(), 0, 1, 0
-    while (start := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
+    while start := NOT_SPACE.search(text, end):
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON, or is cut short: {error}") from error
-        line, counted = line + text.count("\n", counted, start), start
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
         yield from ((line, result) for result in (value if isinstance(value, list) else [value]))
 
 
@@ -85,7 +87,7 @@ def _setup(result: Any) -> Row:
 
 
 def _is_positive(value: Any) -> bool:
-    return isinstance(value, int | float) and 0 < value < 1e18 and isfinite(value)
+    return isinstance(value, int | float) and 0 < value < LARGEST_INPUT
 
 
 def _number(section: Any, key: str, name: str = "") -> float:

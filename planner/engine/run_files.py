@@ -79,7 +79,7 @@ def _find_header(text: str, path: Path) -> tuple[Iterator[tuple[int, list[str]]]
 
 def _column_names(header: list[str], path: Path) -> list[str]:
     names = [_standard(cell) for cell in header]
-    absent = [name for name in COLUMNS if name not in names]
+    absent = [name for name in COLUMNS if name not in names and name not in MEASURES]
     for name in filter(None, names):
         if names.count(name) > 1:
             raise InputError(f"{path} has two columns named '{name}'. Remove one.")
@@ -92,10 +92,11 @@ def _settle_decimal_mark(runs: list[TypedRun]) -> None:
     """Where the file's numbers show decimal commas, rewrite them with points. Refuse a time that could be either."""
     numeric = [name for name, column in COLUMNS.items() if column.unit.kind not in (Kind.TEXT, Kind.FLAG)]
     cells = [(run, name, text) for run in runs for name in numeric if (text := run.values.get(name))]
-    if any(DECIMAL_COMMA.fullmatch(text) for _, _, text in cells):
+    points = [text for _, _, text in cells if DECIMAL_POINT.fullmatch(text)]
+    if any(DECIMAL_COMMA.fullmatch(text) for _, _, text in cells) and all(map(POINT_THOUSANDS.fullmatch, points)):
         for run, name, text in cells:
             run.values[name] = (text.replace(".", "") if POINT_THOUSANDS.fullmatch(text) else text).replace(",", ".")
-    elif not any(DECIMAL_POINT.fullmatch(text) for _, _, text in cells):
+    elif not points:
         for run, name, text in cells:
             if name in MEASURES and name != "kv_tokens" and COMMA_EITHER_WAY.fullmatch(text):
                 ways = f"{text.replace(',', '')} or {text.replace(',', '.')}"

@@ -30,12 +30,16 @@ class Run(Table, title="Runs", prefix="run"):
 
     @rule("Requests that can run", u.REQUESTS)
     def room(self) -> Formula:
-        """A cache grows as its answer is written, so more requests run than fit at full length. At least one."""
+        """A cache grows as its answer is written, so more requests run than fit at full length.
+
+        Where none fits, speed is worked out as if memory were no limit.
+        """
         layout, ask = self.layout, self.layout.deployment
         reserving = ask.setup.engine_name == RESERVING_ENGINE
         tokens = if_(reserving, ask.held_tokens, ask.mean_tokens)
         window_tokens = if_(reserving, ask.held_window_tokens, ask.mean_window_tokens)
-        return max_(layout.replica.requests_of(tokens, window_tokens), 1)
+        fitting = layout.replica.requests_of(tokens, window_tokens)
+        return if_(fitting > 0, fitting, layout.replica.most_requests)
 
     @rule("Requests in flight", u.REQUESTS)
     def in_flight(self) -> Formula:
