@@ -1,0 +1,77 @@
+"""The figures of docs/accuracy.md must not get worse. Each limit is the figure reached, with a little for rounding."""
+
+import numpy as np
+import pytest
+from support import SHARED, needs_shared
+
+from planner.catalog.speed import SIMILAR, shipped_fit
+from planner.engine.predict import error_percent, measured, ratios
+from planner.engine.refit import MEMORY, OTHER, SERVING, fit_memory, fit_speed, is_current, read_measurements
+from planner.engine.runs import evaluated, tuned
+from planner.engine.validation import Validation, share_inside
+from planner.rules.runs import Run
+
+pytestmark = needs_shared
+FOLDER = SHARED / "measurements"
+
+
+@pytest.fixture(scope="module")
+def logs():
+    return read_measurements(FOLDER, MEMORY)
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return read_measurements(FOLDER, SERVING, OTHER)
+
+
+@pytest.fixture(scope="module")
+def validation(runs, logs):
+    return Validation(runs, fit_memory(logs))
+
+
+def worse(found, quantile=0.5, **limits):
+    errors = {name: error_percent(found[name], quantile) for name in limits}
+    return {name: error for name, error in errors.items() if not error <= limits[name]}
+
+
+def test_shipped_speed(runs):
+    found = ratios(runs, evaluated(runs, shipped_fit()))
+    assert found["output_tokens_per_s"].notna().all()
+    assert not worse(found[runs["file"] == SERVING], tpot_ms=6.7, output_tokens_per_s=6.4, ttft_ms=23)
+    assert not worse(found[runs["file"] == OTHER], output_tokens_per_s=11)
+
+
+def test_shipped_memory(logs):
+    evaluation = evaluated(logs, shipped_fit())
+    assert evaluation[Run.fits].all()
+    assert not worse(ratios(logs, evaluation), weights_gib_per_gpu=0.2, kv_gib_per_gpu=0.7, kv_tokens=0.7)
+
+
+def test_a_plan_counts_on_no_more_cache_than_current_releases_give(logs):
+    current = logs[is_current(logs)].assign(engine_version=None)
+    margin_gib = np.array([shipped_fit()["coefficients"]["base"]["margin_gib"]])
+    planned = evaluated(current, shipped_fit()).with_column(tuned("margin_gib"), margin_gib)[Run.kv_gib_per_gpu]
+    assert len(current) > 25
+    assert (planned <= measured(current, "kv_gib_per_gpu")).all()
+
+
+@pytest.mark.slow
+def test_the_shipped_coefficients_are_those_that_the_fit_gives(validation):
+    for scope, values in fit_speed(validation.runs, validation.start)["coefficients"].items():
+        assert values == pytest.approx(shipped_fit()["coefficients"][scope], rel=0.03), "Run benchmarks/refit.py."
+
+
+@pytest.mark.slow
+def test_models_left_out(runs, validation):
+    found = validation.new_model[runs["file"] == SERVING]
+    assert not worse(found, tpot_ms=10.1, output_tokens_per_s=9.7)
+    assert not worse(found, 0.9, tpot_ms=29.5, output_tokens_per_s=27)
+    ends = shipped_fit()["ranges"][SIMILAR]
+    assert 0.72 <= share_inside(found, ends) <= 0.9
+    assert ends["slow"] / ends["fast"] <= 1.9
+
+
+@pytest.mark.slow
+def test_six_runs_calibrate_a_setup(validation):
+    assert not worse(validation.calibrated, tpot_ms=3.1, output_tokens_per_s=3.3)
