@@ -1,7 +1,6 @@
 """The Python interface."""
 
 from pathlib import Path
-from typing import Any
 
 from planner.engine.result import Result, evaluate
 from planner.scenario.scenario import Overrides, Scenario, read_scenario
@@ -11,7 +10,7 @@ __all__ = ["Result", "Scenario", "evaluate", "load", "write_workbook"]
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
-def load(path: str | Path, overrides: Overrides | dict[str, Any] = ()) -> Scenario:
+def load(path: str | Path, overrides: Overrides = ()) -> Scenario:
     """Read a YAML scenario, or a workbook that the planner built. Overrides are values by path, as for `--set`."""
     if Path(path).suffix.lower() not in WORKBOOK_ENDINGS:
         return read_scenario(Path(path), overrides)

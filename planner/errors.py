@@ -1,4 +1,4 @@
-"""The one error that users are meant to see, and help with misspelt names."""
+"""The one error and the one warning that users are meant to see, and help with misspelt names."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -9,6 +9,10 @@ LONGEST_NAME_COMPARED = 200
 
 class InputError(ValueError):
     """Bad input. The message names the cause and, where there is one, the fix."""
+
+
+class InputWarning(UserWarning):
+    """Something in a file was not taken as it stands, and its owner should know."""
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -51,3 +52,12 @@ def replacing(path: Path) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: it is open in another program, or read-only.") from error
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Nothing was changed.") from error
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy a file that is about to be replaced to a name that is free, and return that."""
+    names = (path.with_stem(f"{path.stem}.kept{f'-{number}' * (number > 1)}") for number in count(1))
+    kept = next(name for name in names if not name.exists())
+    with replacing(kept) as scratch:
+        shutil.copy2(path, scratch)
+    return kept

@@ -76,17 +76,26 @@ def stored_values(path):
 
 def formulas(path):
     book = openpyxl.load_workbook(path)
-    return {(sheet.title, *place): cell.value for sheet in book for place, cell in sheet._cells.items() if cell.data_type == "f"}
+    return {
+        (sheet.title, *place): cell.value
+        for sheet in book
+        for place, cell in sheet._cells.items()
+        if cell.data_type == "f"
+    }
+
+
+def soffice(path, ending):
+    """Have LibreOffice open a workbook, recalculate it in full and save it in a format."""
+    profile, out = path.resolve().parent / "profile", path.parent / "libreoffice"
+    (profile / "user").mkdir(parents=True, exist_ok=True)
+    (profile / "user" / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
+    command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", ending]
+    subprocess.run([*command, "--outdir", out, path], check=True, capture_output=True, timeout=600)
+    return out / f"{path.stem}.{ending}"
 
 
 def saved_by_libreoffice(path):
-    """A copy that LibreOffice has recalculated in full and saved."""
-    profile, out = path.parent / "profile", path.parent / "libreoffice"
-    (profile / "user").mkdir(parents=True, exist_ok=True)
-    (profile / "user" / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
-    command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "xlsx"]
-    subprocess.run([*command, "--outdir", out, path], check=True, capture_output=True, timeout=600)
-    return out / path.name
+    return soffice(path, "xlsx")
 
 
 def recalculated(path, engine):
@@ -100,10 +109,13 @@ def recalculated(path, engine):
     return {place: book.get_value(*place) for place in places}
 
 
-def named_values(path, values, name):
-    """What recalculated() found in the cells of a defined name."""
-    cells = cells_named(openpyxl.load_workbook(path), name)
-    return [values.get((cell.parent.title, cell.row, cell.column), cell.value) for cell in cells]
+def named_values(path, values, *names):
+    """What recalculated() found in the cells of some defined names."""
+    book = openpyxl.load_workbook(path)
+    return {
+        name: [values.get((cell.parent.title, cell.row, cell.column), cell.value) for cell in cells_named(book, name)]
+        for name in names
+    }
 
 
 def disagreements(computed, path):
@@ -115,4 +127,6 @@ def disagreements(computed, path):
         return (first or "") == (second or "") and (first == 0) == (second == 0)
 
     stored = stored_values(path)
-    return [(place, value, stored.get(place)) for place, value in computed.items() if not same(value, stored.get(place))]
+    return [
+        (place, value, stored.get(place)) for place, value in computed.items() if not same(value, stored.get(place))
+    ]

@@ -25,7 +25,9 @@ def _write_csv(frame: pd.DataFrame, path: Path) -> None:
     frame = frame.copy(deep=False)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         codes, values = pd.factorize(frame[name], use_na_sentinel=False)
-        frame[name] = pd.Series([None if pd.isna(value) else str(_guarded(value)) for value in values], dtype=object).to_numpy()[codes]
+        frame[name] = pd.Series(
+            [None if pd.isna(value) else str(_guarded(value)) for value in values], dtype=object
+        ).to_numpy()[codes]
     csv.write_csv(Table.from_pandas(frame.rename(columns=lambda name: str(_guarded(name))), preserve_index=False), path)
 
 
@@ -45,14 +47,22 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value == round(value) or abs(value) >= 1000 else f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
+    return (
+        f"{value:,.0f}"
+        if value == round(value) or abs(value) >= 1000
+        else f"{value:,.2f}"
+        if abs(value) >= 1
+        else f"{value:.3g}"
+    )
 
 
 def print_table(frame: pd.DataFrame) -> None:
     """Print a table, one line for each row. A terminal gets the first rows only."""
     shown = frame.head(MOST_ROWS_SHOWN) if sys.stdout.isatty() else frame
     texts = {
-        str(name): ["" if pd.isna(value) else _number(value) if isinstance(value, float) else str(value) for value in column]
+        str(name): [
+            "" if pd.isna(value) else _number(value) if isinstance(value, float) else str(value) for value in column
+        ]
         for name, column in shown.items()
     }
     padded = []

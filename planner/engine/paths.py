@@ -6,7 +6,7 @@ from planner.catalog.catalog import EDITABLE_SECTIONS
 from planner.engine.grid import Grid
 from planner.engine.plan import Plan, applies, stated_path
 from planner.engine.result import Result
-from planner.formula import Table
+from planner.formula import Input, Table
 from planner.rules.asks import Axes, Calculator, Selection
 from planner.rules.assumptions import Assumptions
 from planner.rules.commitments import Holding, Order
@@ -47,11 +47,13 @@ def input_paths(result: Result, table: type[Table], column: str) -> Sequence[Key
     ]
 
 
-def may_be_empty(result: Result, table: type[Table], column: str) -> list[bool]:
-    """For each row. Emptying a catalog's figure or a price would quietly bring back another, so it is a fault."""
-    paths = input_paths(result, table, column)
-    if table is Stated:
-        return [path is not None and "by_quarter" in path[2:] for path in paths]
-    if table in CATALOGS and table.inputs()[column].optional:
-        return [value != value for value in result.evaluation.column(table, column).tolist()]
-    return [table.inputs()[column].optional] * len(paths)
+def declared_at(table: type[Table], column: str, path: KeyPath) -> Input:
+    """What a cell must hold. In a list of demand, each figure is needed, and is in the service's own measure."""
+    if table is Stated and path[2] != "by_quarter":
+        return Service.inputs()[str(path[2])]
+    return table.inputs()[column]
+
+
+def keeps_its_value(table: type[Table]) -> bool:
+    """Emptying a price or a catalog's figure would quietly bring back another, so a cell that was built with one needs one."""
+    return table in CATALOGS

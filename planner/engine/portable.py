@@ -21,7 +21,7 @@ def pins(result: Result) -> dict[tuple[str, ...], Any]:
     if scenario.has_plan:
         plan = Plan(scenario)
         chosen |= {("plan", "gpus"): plan.gpus, ("plan", "order_rows"): plan.order_rows}
-        if (budget := scenario.document["plan"].get("budget")) is not None and not isinstance(budget, list):
+        if isinstance(budget := scenario.document["plan"].get("budget"), float | int):
             chosen["plan", "budget"] = [budget] * len(plan.quarters)
     return chosen
 
@@ -37,16 +37,24 @@ def _without_paths(value: Any) -> Any:
 def _from_catalog(name: str, models: dict[str, Row]) -> bool:
     """Whether a model can be made again from its recipe, with no file to read."""
     base = models[name].get("base")
-    return base is None or (_from_catalog(base, models) if base in models and base != name else bool(catalog_name(base)))
+    return base is None or (
+        _from_catalog(base, models) if base in models and base != name else bool(catalog_name(base))
+    )
 
 
 def portable(result: Result) -> tuple[Document, Catalog]:
     scenario = result.scenario
-    document = {key: _without_paths(value) if key in ("what_if", "sweep") else value for key, value in scenario.document.items()}
+    document = {
+        key: _without_paths(value) if key in ("what_if", "sweep") else value for key, value in scenario.document.items()
+    }
     for (*section, key), value in pins(result).items():
         document |= {section[0]: document[section[0]] | {key: value}} if section else {key: value}
     models, rows = dict(document.get("models", {})), dict(scenario.catalog["models"])
     for name in [name for name in models if not _from_catalog(name, models)]:  # its figures stand in the catalog
         rows[name] = {key: value for key, value in rows[name].items() if key != "recipe"}
-        models[name] = {key: value for key, value in models[name].items() if key not in scenario.catalog["models"][name].get("recipe", ())}
+        models[name] = {
+            key: value
+            for key, value in models[name].items()
+            if key not in scenario.catalog["models"][name].get("recipe", ())
+        }
     return document | {"title": scenario.title, "models": models}, scenario.catalog | {"models": rows}

@@ -52,6 +52,9 @@ def swings(evaluation: Evaluation) -> Columns:
     for name, (cell, change) in DRIVERS.items():
         ends[name] = [_cash_with(evaluation, cell, change(evaluation[cell], sign)) for sign in (-1, 1)]
     base = evaluation.item(Totals.cash)
-    rows = [{"name": name, "down_usd": round(down - base, 2), "up_usd": round(up - base, 2)} for name, (down, up) in ends.items()]
+    rows = [
+        {"name": name, "down_usd": round(down - base, 2), "up_usd": round(up - base, 2)}
+        for name, (down, up) in ends.items()
+    ]
     rows.sort(key=lambda row: -np.abs(np.nan_to_num([row["down_usd"], row["up_usd"]])).sum())
     return columns_of(Swing, rows)

@@ -35,7 +35,9 @@ class Evaluation:
         """A what-if on one column. Whatever does not depend on it is not worked out again."""
         changed = Evaluation(self.data | {cell.table: self.data[cell.table] | {cell.name: array}})
         key = cell.table, cell.name
-        changed._columns |= {own: kept for own, kept in self._columns.items() if own != key and key not in sources(*own)}
+        changed._columns |= {
+            own: kept for own, kept in self._columns.items() if own != key and key not in sources(*own)
+        }
         return changed
 
     def rows(self, table: type[Table]) -> int:

@@ -22,12 +22,13 @@ from planner.formula.nodes import (
     function,
 )
 
+IF, CHOOSE = function("IF", values.where), function("CHOOSE", values.choose)
 ESCAPED = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")'
 
 
 def if_(test: Formula, yes: Term, no: Term) -> Formula:
     """Only the chosen branch counts, so the other may divide by zero or read an empty cell."""
-    return call(function("IF", values.where), test, yes, no)
+    return call(IF, test, yes, no)
 
 
 def when(test: Formula, value: Term) -> Formula:
@@ -51,7 +52,7 @@ def require(test: Formula, value: Term) -> Formula:
 
 
 def choose(position: Formula, *options: Term) -> Formula:
-    return call(function("CHOOSE", values.choose), position, *options)
+    return call(CHOOSE, position, *options)
 
 
 def min_(*terms: Term) -> Formula:

@@ -6,6 +6,7 @@ from planner.formula import Formula, Rule, fixed, if_, join, known, round_up, ru
 from planner.rules import units as u
 from planner.rules.asks import Calculator
 from planner.rules.grid import Costed
+from planner.rules.utilisation import STEP_FIGURES, step_figures
 from planner.rules.words import dollars
 
 
@@ -54,4 +55,10 @@ class Calculation(Costed, title="Calculator workings", prefix="calculation"):
         return join(if_(self.feasible, needs, ""), self.note)
 
 
-STEP_PARTS: tuple[str, ...] = ()
+def _step_figure(row: Calculation, name: str) -> Formula:
+    figure = step_figures(row.layout, row.others, row.tpot_ms)[name]
+    return when(known(row.tpot_ms), figure * row.slowness if name.endswith("_ms") else figure)
+
+
+for _name, (_label, _unit, _meaning) in STEP_FIGURES.items():
+    Calculation.declare(_name, Rule(_label, _unit, _meaning, partial(_step_figure, name=_name)))

@@ -124,7 +124,7 @@ class Layout(LayoutSpeed, title="Layouts", prefix="layout"):
         return if_(self.batch == self.room, full, if_(self.batch == MOST_BATCH, 2, if_(self.batch == by_speed, 3, 4)))
 
 
-LIMITS = ("memory", "engine's request limit", "speed target", "wait for first word")
+LIMITS = ("memory", "engine limit", "speed target", "first word")
 
 
 class Verdict(Table, title="Verdicts", prefix="verdict"):

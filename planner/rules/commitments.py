@@ -29,7 +29,7 @@ from planner.rules.timeline import Horizon, Period, quarter_name, quarter_number
 
 MOST_GPUS = 1e8
 MOST_ORDERS = 1000
-UNIT_PRICE = Unit("USD per GPU-hour; per GPU if owned", "$#,##0.00", Kind.MONEY)
+UNIT_PRICE = Unit("USD per GPU-hour or GPU", "$#,##0.00", Kind.MONEY)
 
 
 class Commitment(Table):
@@ -39,7 +39,12 @@ class Commitment(Table):
     count = Input("Count", u.GPUS, "Clear it, or type 0, to cancel the row.", high=MOST_GPUS, optional=True)
     term = Input("Term", u.CHOICE, "Reserved for one or three years, or owned.", choices=COMMITTED_TERMS, optional=True)
     price = Input(
-        "Own price", UNIT_PRICE, "If empty, the price list applies.", low=LOWEST_PRICE_USD, high=1e8, optional=True
+        "Own price",
+        UNIT_PRICE,
+        "Per GPU-hour, or per GPU if owned. If empty, the price list applies.",
+        low=LOWEST_PRICE_USD,
+        high=1e8,
+        optional=True,
     )
     prepaid = Input(
         "Prepaid share", u.SHARE, "Of a reservation. If empty, as on the Inputs sheet.", high=1, optional=True

@@ -31,7 +31,7 @@ RETIRED = "retired"
 
 class Stated(Table, title="Demand stated by quarter", prefix="stated"):
     demand = Input(
-        "Demand, where you give a figure", u.DECIMAL, "Replaces the growth trend for that quarter alone.",
+        "Demand, where you give a figure", u.DEMAND, "Replaces the growth trend for that quarter alone.",
         high=MOST_DEMAND, optional=True,
     )  # fmt: skip
 
@@ -57,19 +57,25 @@ class Load(Table, title="Loads", prefix="load"):
         """Whether demand is given as a number of GPUs."""
         return self.profile.service.basis == FIXED
 
-    @rule("Base demand", u.DECIMAL)
-    def base_demand(self) -> Formula:
-        """The figure given for the quarter or, failing that, growth since launch."""
+    @rule("Trend", u.DEMAND)
+    def trend(self) -> Formula:
+        """The first demand, grown since launch."""
         since = self.period.position - self.profile.launch
-        trend = self.profile.first_demand * (1 + otherwise(self.profile.service.growth, 0)) ** since
-        return otherwise(self.beside(Stated).demand, if_(since >= 0, trend, 0))
+        return if_(since >= 0, self.profile.first_demand * (1 + otherwise(self.profile.service.growth, 0)) ** since, 0)
 
-    @rule("Demand", u.DECIMAL)
+    @rule("Base demand", u.DEMAND)
+    def base_demand(self) -> Formula:
+        """The figure given for the quarter or, failing that, the trend."""
+        return otherwise(self.beside(Stated).demand, self.trend)
+
+    @rule("Demand", u.DEMAND)
     def demand(self) -> Formula:
         """In the service's own measure, in the chosen case."""
         case = Assumptions.demand
         change = if_(case == "low", Assumptions.low_demand, if_(case == "high", Assumptions.high_demand, 0))
-        return if_(self.is_fixed, round_up(self.base_demand), self.base_demand * (1 + change) * (1 + Assumptions.demand_change))
+        return if_(
+            self.is_fixed, round_up(self.base_demand), self.base_demand * (1 + change) * (1 + Assumptions.demand_change)
+        )
 
     @rule("Peak load", u.REQUESTS_PER_S)
     def peak_requests_per_s(self) -> Formula:
@@ -274,8 +280,8 @@ class Need(Table, title="Needs", prefix="need"):
     def limit(self) -> Formula:
         """What decides the number of GPUs."""
         sized = if_(self.load.demand == 0, "no demand", self._tested_or_estimated("load test", self.estimate.limit))
-        served = if_(self.load.is_fixed, "fixed need", if_(self.hosted, "bought by the token", sized))
-        return if_(self.unserved > 0, "cannot be served", served)
+        served = if_(self.load.is_fixed, "fixed need", if_(self.hosted, "by the token", sized))
+        return if_(self.unserved > 0, "not served", served)
 
     @rule("Why not", u.TEXT)
     def reason(self) -> Formula:

@@ -4,7 +4,7 @@ from functools import partial
 
 from planner.formula import BLANK, Formula, Key, Rule, choose, if_, known, otherwise, round_, round_up, rule, when
 from planner.rules import units as u
-from planner.rules.asks import Ask, Calculator, on_axis
+from planner.rules.asks import Ask, on_axis
 from planner.rules.assumptions import Guard
 from planner.rules.capacity import LIMITS
 from planner.rules.sizing import Sized

@@ -21,7 +21,6 @@ from planner.formula import (
     least,
     link,
     max_,
-    otherwise,
     rule,
     when,
 )

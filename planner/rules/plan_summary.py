@@ -32,7 +32,7 @@ from planner.rules.money import Chargeback, Cost, FiscalYear
 from planner.rules.prices import RESERVED_1Y
 from planner.rules.services import Profile
 from planner.rules.timeline import Horizon, Period
-from planner.rules.words import short_dollars, percent
+from planner.rules.words import percent, short_dollars
 
 
 def _sum(fleet_column: Cell) -> Formula:
@@ -279,8 +279,9 @@ class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
 
     @rule("Orders and holdings are complete", u.COUNT)
     def ledgers(self) -> Formula:
-        """Rows with a count but no GPU, term or date, or that end before they start."""
-        return total(Holding.incomplete) + total(Order.incomplete)
+        """Rows with a count but no GPU, term or date, that end before they start, or that were inserted by hand."""
+        inserted = total(Holding.count) + total(Order.count) > total(Holding.gpus) + total(Order.gpus)
+        return max_(total(Holding.incomplete) + total(Order.incomplete), if_(inserted, 1, 0))
 
     @rule("Load tests are complete", u.COUNT)
     def load_tests(self) -> Formula:

@@ -42,7 +42,7 @@ def check(names: Names) -> None:
 
 
 def _require(names: Names, section: Row, keys: tuple[str, ...], path: KeyPath) -> None:
-    if missing := [key for key in keys if section.get(key) in (None, [])]:
+    if missing := [key for key in keys if section.get(key) in (None, [], {})]:
         raise names.fail(path, f"needs {' and '.join(f'`{key}`' for key in missing)}.")
 
 
@@ -59,9 +59,6 @@ def _check_plan(names: Names, document: Document) -> None:
     if len(document["services"]) > MOST_SERVICES:
         raise names.fail(("services",), f"past the limit of {MOST_SERVICES:,} services.")
     names.resolve("gpus", plan, "gpus", ("plan",))
-    _check_series(names, plan, "budget", ("plan",))
-    for key in document.get("actuals", {}):
-        _check_series(names, document["actuals"], key, ("actuals",), short=True)
     limits = plan.get("limits", {})
     for key, limit in limits.items():
         if isinstance(limit, dict):
@@ -80,10 +77,10 @@ def _check_plan(names: Names, document: Document) -> None:
             _check_commitment(names, row or {}, (ledger, index))
 
 
-def _check_series(names: Names, holder: Row, key: str, path: KeyPath, short: bool = False) -> None:
+def _check_series(names: Names, holder: Row, key: str, path: KeyPath) -> None:
     """A list may run past the plan's end, so that a plan can be shortened."""
     series, quarters = holder.get(key), plan_quarters(names.document)
-    if isinstance(series, list) and len(series) < quarters and not short:
+    if isinstance(series, list) and len(series) < quarters:
         raise names.fail((*path, key), f"has {len(series)} figures for {quarters} quarters. Give one for each.")
 
 

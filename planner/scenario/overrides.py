@@ -12,7 +12,7 @@ from planner.scenario.raw import Typed, merged, parse_yaml, plain_key, same_key
 from planner.scenario.schema import SCHEMA
 from planner.scenario.validate import KeyPath, dotted, unknown_key
 
-EVERY = "*"
+EVERY = Typed.at("*", "", Path())  # told from a name that is a star by its identity
 MOST_STEPS = 20
 
 
@@ -61,7 +61,7 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 
 
 def _targets(raw: Any, step: str | int, walked: KeyPath) -> Iterator[str | int]:
-    if step == EVERY:
+    if step is EVERY:
         found = [] if not isinstance(raw, dict | list) else raw.items() if isinstance(raw, dict) else enumerate(raw)
         if not (keys := [key for key, value in found if value is not None]):
             raise InputError(f"* matches nothing: the scenario has no entries under {dotted(walked)}.")
@@ -85,10 +85,12 @@ def with_value(raw: Any, path: KeyPath, value: Any, walked: KeyPath = ()) -> Any
     return changed
 
 
-def overridden(raw: dict[str, Any], text: str, value: Any) -> dict[str, Any]:
+def overridden(raw: dict[str, Any], text: str | KeyPath, value: Any) -> dict[str, Any]:
     """The raw scenario with one override applied."""
-    path, place = parse_path(text), getattr(text, "place", "Override")
+    path, place = parse_path(text) if isinstance(text, str) else text, getattr(text, "place", "Override")
     typed_path = tuple(Typed.at(step, place, Path()) if isinstance(step, str) else step for step in path)
+    if isinstance(text, str):
+        typed_path = tuple(EVERY if step == "*" else step for step in typed_path)
     try:
         if path[0] == "services" and path[2:] == ("gpus",):  # a new list of GPUs undoes an earlier choice
             raw = with_value(raw, (*typed_path[:2], "gpu"), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from planner.catalog.catalog import Catalog, shipped_catalog
 from planner.catalog.rows import Rows
@@ -19,7 +19,7 @@ from planner.scenario.validate import Document, KeyPath, error_at, validate
 MOST_FILES = 20
 INCLUDES = ("extends", "calibration")  # the files that they name lie under the scenario, in this order
 
-Overrides = Iterable[tuple[str, Any]]
+Overrides: TypeAlias = Iterable[tuple[str | KeyPath, Any]] | dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,6 @@ class Scenario:
     raw: Document  # as it was typed
     source: str  # the file, for messages
     base_catalog: Catalog  # before the scenario added to it
-    warnings: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -53,9 +52,9 @@ class Scenario:
             name: rows[name] | (_model_cells(entry) if section == "models" else entry) for name, entry in changes
         }
 
-    def changed(self, overrides: Overrides | dict[str, Any]) -> "Scenario":
+    def changed(self, overrides: Overrides) -> "Scenario":
         """The scenario with values put at paths, such as {"assumptions.headroom": "30%"}."""
-        return build_scenario(self.raw, self.source, self.name, self.base_catalog, overrides, self.warnings)
+        return build_scenario(self.raw, self.source, self.name, self.base_catalog, overrides)
 
 
 def _model_cells(entry: Document) -> Document:
@@ -99,8 +98,7 @@ def build_scenario(
     source: str,
     name: str,
     catalog: Catalog,
-    overrides: Overrides | dict[str, Any] = (),
-    warnings: tuple[str, ...] = (),
+    overrides: Overrides = (),
 ) -> Scenario:
     for path, value in overrides.items() if isinstance(overrides, dict) else overrides:
         raw = overridden(raw, path, value)
@@ -121,7 +119,7 @@ def build_scenario(
     ):
         for path in changes or ():
             parse_path(path)
-    return Scenario(name, document, names.catalog, complete, source, catalog, warnings)
+    return Scenario(name, document, names.catalog, complete, source, catalog)
 
 
 def value_at(raw: Any, path: KeyPath) -> Any:
@@ -136,6 +134,6 @@ def value_at(raw: Any, path: KeyPath) -> Any:
     return raw
 
 
-def read_scenario(path: Path, overrides: Overrides | dict[str, Any] = ()) -> Scenario:
+def read_scenario(path: Path, overrides: Overrides = ()) -> Scenario:
     raw = _with_includes(read_yaml(path), str(path), (path.resolve(),))
     return build_scenario(raw, str(path), path.stem, shipped_catalog(), overrides)

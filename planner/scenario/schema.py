@@ -73,6 +73,7 @@ def _service() -> dict[str, Node]:
     inputs = Service.inputs()
     keys: dict[str, Any] = {
         "team": _text("Who is charged. By default, the service's name."),
+        "model": inputs["model"],
         "gpus": Listed(replace(inputs["gpu"], meaning="The GPUs allowed. The planner proposes one."), single=True),
     }
     for name, declared in inputs.items():

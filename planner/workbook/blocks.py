@@ -7,17 +7,19 @@ import numpy as np
 from openpyxl.utils import get_column_letter as letter
 
 from planner.engine.paths import input_paths
-from planner.formula import Array, Column, Input, Table, Unit
+from planner.formula import Array, Column, Input, Rule, Table, Unit
 from planner.formula.table import formula_for, sources
 from planner.scenario.validate import dotted
 from planner.workbook.book import Book
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BAND, BODY, HEADER, HEADING, INPUT, NOTE, TOTAL, Style
 
-NUMBER_WIDTH = 11
+NUMBER_WIDTH = 12
 KEY_WIDTH = 6
-WIDEST_TEXT = 62
-LABEL_WIDTH, UNIT_WIDTH = 36, 16
+WIDEST_TEXT = 80
+SMALL_POINTS = 8.5
+TWO_SMALL_LINES = 25
+LABEL_WIDTH, UNIT_WIDTH, WIDEST_ACROSS = 34, 14, 22
 FIRST_VALUE_COLUMN = 3  # on a sheet with a label and a unit to the left
 
 Sections = dict[str, str]  # a heading, and the columns under it; a name that ends in ! is a total
@@ -74,7 +76,13 @@ def draw_column(book: Book, sheet: Sheet, table: type[Table], name: str, area: A
 
 
 def down(
-    book: Book, sheet: Sheet, table: type[Table], row: int, shown: str = "", needed: str | None = None, wrap: bool = True
+    book: Book,
+    sheet: Sheet,
+    table: type[Table],
+    row: int,
+    shown: str = "",
+    needed: str | None = None,
+    wrap: bool = True,
 ) -> int:
     """A table with a header row. Columns that are not `shown` are folded away to the right. Returns the next free row.
 
@@ -88,13 +96,23 @@ def down(
     for place, name in enumerate(names + folded, start=1):
         column, values = table.columns[name], book.evaluation.column(table, name)
         width = KEY_WIDTH + (rows > 9999) if name == "number" else width_for(values, column.unit)
-        style = (NOTE if name == "number" else BODY).but(wrap=wrap and width >= WIDEST_TEXT and name in names)
-        draw_column(book, sheet, table, name, Area(row + 1, place, rows), style)
+        prose = wrap and name in names and (width >= WIDEST_TEXT or name == "note")
+        style = NOTE.but(wrap=True, points=SMALL_POINTS) if prose else NOTE if name == "number" else BODY
+        draw_column(book, sheet, table, name, area := Area(row + 1, place, rows), style)
+        if prose:
+            sheet.widen(place, WIDEST_TEXT)
+            if isinstance(column, Rule):  # its text may grow after an edit
+                sheet.heights |= dict.fromkeys(range(row + 1, row + 1 + rows), TWO_SMALL_LINES)
+            else:
+                sheet.fit_each(area, values, style)
         text = header_text(column)
-        sheet.widen(place, max(width, max(map(len, text.split())) + 2.5, len(column.label) / 3 + 2))
+        sheet.widen(
+            place,
+            max(width, max(map(len, text.split())) + 2.5, len(column.label) / 2 + 3, len(column.unit.symbol) / 2 + 4),
+        )
         sheet.put(row, place, text, HEADER.of(column.unit).but(number_format="General", vertical="bottom"))
         if name in names:
-            sheet.fit(Area(row, place), text + "mm", HEADER)
+            sheet.fit(Area(row, place), text, HEADER)
     for place in range(len(names) + 1, len(names) + len(folded) + 1):
         dimension = sheet.worksheet.column_dimensions[letter(place)]
         dimension.hidden, dimension.outlineLevel = True, 1
@@ -140,8 +158,12 @@ def across(book: Book, sheet: Sheet, table: type[Table], row: int, sections: Sec
             style = (TOTAL if name.endswith("!") else BODY).but(align="right")
             column = table.columns[name := name.rstrip("!")]
             label(sheet, row, column, style.but(align="left"))
-            values = draw_column(book, sheet, table, name, Area(row, FIRST_VALUE_COLUMN, 1, count), style)
-            sheet.widen(FIRST_VALUE_COLUMN, *[min(width_for(values, column.unit), LABEL_WIDTH)] * count)
+            width = width_for(values := book.evaluation.column(table, name), column.unit)
+            style = style.but(wrap=width > WIDEST_ACROSS)
+            draw_column(book, sheet, table, name, Area(row, FIRST_VALUE_COLUMN, 1, count), style)
+            sheet.widen(FIRST_VALUE_COLUMN, *[min(width, WIDEST_ACROSS) if column.unit.is_text else width] * count)
+            if column.unit.is_text:
+                sheet.fit(Area(row, FIRST_VALUE_COLUMN), max(values, key=len), style)
             if explain:
                 sheet.put(row, last, column.meaning, NOTE.but(indent=1))
                 sheet.widen(last, len(column.meaning) * 0.9 + 2)
@@ -154,6 +176,7 @@ def header(sheet: Sheet, row: int, texts: Sequence[str], first: int = 1, right: 
     for place, text in enumerate(texts):
         style = HEADER.but(align="right") if place in right else HEADER.but(indent=1)
         sheet.put(row, first + place, text, style)
+        sheet.widen(first + place, max(map(len, text.split()), default=0) + 3)
         sheet.fit(Area(row, first + place), text, HEADER)
     return row + 1
 

@@ -2,7 +2,8 @@
 
 from planner.formula import column_of
 from planner.rules.asks import Calculator
-from planner.rules.calculation import STEP_PARTS, Calculation
+from planner.rules.calculation import Calculation
+from planner.rules.utilisation import STEP_FIGURES
 from planner.workbook import blocks
 from planner.workbook.book import Book
 from planner.workbook.headline import headline
@@ -20,12 +21,17 @@ ANSWERED = {
     "Speed": "user_tokens_per_s ttft_ms output_tokens_per_s output_tokens_per_s_low output_tokens_per_s_high evidence",
     "Memory in all": "weights_gib kv_gib",
     "Memory on each GPU": "gpu_weights_gib gpu_overhead_gib gpu_cache_gib gpu_free_gib",
-    "Where the time for a token goes": " ".join(("tpot_ms", *STEP_PARTS)),
+    "Where the time for a token goes": " ".join(("tpot_ms", *STEP_FIGURES)),
 }
 
 
 def calculator_sheet(book: Book) -> None:
-    sheet = book.sheet("Calculator", "Pick any model and GPU, and type a load. This changes nothing on other sheets.", INPUTS, landscape=False)
+    sheet = book.sheet(
+        "Calculator",
+        "Pick any model and GPU, and type a load. This changes nothing on other sheets.",
+        INPUTS,
+        landscape=False,
+    )
     sheet.widen(1, 34, 10, 26, 66)
     headline(book, sheet, Area(FIRST_ROW, 1, 1, 4), Calculation(1).sentence)
     sheet.freeze(FIRST_ROW + 1)

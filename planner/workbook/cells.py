@@ -82,10 +82,10 @@ def rows_xml(sheet: Sheet, styles: StyleIds, live: bool) -> Iterator[str]:
     size = extent(sheet)
     tails = np.full((size.rows, size.columns), "", dtype=object)
     filled = np.zeros(tails.shape, dtype=bool)
-    for shared, run in enumerate({run.area: run for run in sheet.runs}.values()):
+    for shared, run in enumerate(sheet.on_top()):
         area = run.area
         place = np.s_[area.row - 1 : area.row - 1 + area.rows, area.column - 1 : area.column - 1 + area.columns]
-        tails[place] = _tails(run, styles, run.formula() if run.formula and live else "", shared).reshape(area.rows, -1)
+        tails[place] = _tails(run, styles, run.text if live else "", shared).reshape(area.rows, -1)
         filled[place] = True
     heads = np.array([f'<c r="{letter(column + 1)}' for column in range(size.columns)], dtype=object)
     for start in range(0, size.rows, ROWS_AT_ONCE):

@@ -39,7 +39,9 @@ class Source:
 
 def _text(theme: Theme, points: int = 9, bold: bool = False) -> ParagraphProperties:
     colour = theme["primary" if bold else "muted"]
-    return ParagraphProperties(defRPr=CharacterProperties(sz=points * 100, b=bold, solidFill=colour, latin=Font(theme.font)))
+    return ParagraphProperties(
+        defRPr=CharacterProperties(sz=points * 100, b=bold, solidFill=colour, latin=Font(theme.font))
+    )
 
 
 def _labels(theme: Theme) -> RichText:
@@ -84,14 +86,18 @@ def bar_chart(
         series = _series(source, categories)
         series.graphicalProperties, series.invertIfNegative = GraphicalProperties(solidFill=theme[source.colour]), False
         if len(bars) == 1:
-            hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False)
+            hidden = dict.fromkeys(
+                ("showSerName", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False
+            )
             series.dLbls = DataLabelList(numFmt=None, txPr=_labels(theme), showVal=sideways, dLblPos="outEnd", **hidden)  # type: ignore[arg-type]
         chart.series.append(series)
     if lines:
         overlay = LineChart(varyColors=False)
         for source in lines:
             series = _series(source, categories)
-            series.graphicalProperties = GraphicalProperties(ln=LineProperties(solidFill=theme[source.colour], w=LINE_EMU))
+            series.graphicalProperties = GraphicalProperties(
+                ln=LineProperties(solidFill=theme[source.colour], w=LINE_EMU)
+            )
             series.smooth = False
             overlay.series.append(series)
         chart += overlay

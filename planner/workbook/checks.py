@@ -32,7 +32,9 @@ def status(book: Book) -> str:
     return FAILED + failed[0] if failed else PASSED
 
 
-def _lines(book: Book, sheet: Sheet, row: int, title: str, tables: tuple[type[Scalars], ...], fine: str, bad: str) -> int:
+def _lines(
+    book: Book, sheet: Sheet, row: int, title: str, tables: tuple[type[Scalars], ...], fine: str, bad: str
+) -> int:
     band(sheet, row, title, 4)
     for table, name, faults in findings(book, tables):
         row += 1
@@ -51,7 +53,13 @@ def checks_sheet(book: Book, sheet: Sheet) -> None:
     sheet.put(first, 1, "Every input is valid", BODY.but(indent=1))
     sheet.put(first, 2, "pass", BODY.but(bold=True, colour="good", indent=1), lambda: f'IF(C{first}=0,"pass","FAIL")')
     sheet.put(first, 3, 0, BODY.but(align="right"), lambda: f'SUMPRODUCT(({FAULTS}<>"")*1)')
-    fault = sheet.put(first, 4, "", BODY.but(colour="bad", indent=1), lambda: f'IF(C{first}=0,"",INDEX({FAULTS},MATCH("?*",{FAULTS},0)))')
+    fault = sheet.put(
+        first,
+        4,
+        "",
+        BODY.but(colour="bad", indent=1),
+        lambda: f'IF(C{first}=0,"",INDEX({FAULTS},MATCH("?*",{FAULTS},0)))',
+    )
     book.define(FIRST_FAULT, sheet, fault)
     alerts = _lines(book, sheet, first + 1, "Checks: any failure shows on every sheet", CHECKS, "pass", "FAIL")
     end = _lines(book, sheet, alerts, "Alerts: worth a look, but not errors", ALERTS, "none", "look")

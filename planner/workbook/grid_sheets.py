@@ -15,7 +15,15 @@ from planner.workbook.pages import FIRST_ROW
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BODY, HEADER, MUTED, PLAIN
 
-BEST_COLUMNS = (Best.model, Best.way, Best.cost_per_month, Best.range_words, Best.cost_per_user, Best.cost_per_m_output_tokens, Best.evidence)
+BEST_COLUMNS = (
+    Best.model,
+    Best.way,
+    Best.cost_per_month,
+    Best.range_words,
+    Best.cost_per_user,
+    Best.cost_per_m_output_tokens,
+    Best.evidence,
+)
 BEST_WIDTHS = (22, 24, 13, 24, 12, 14, 14)
 GRID_COLUMNS = (
     "fewest_gpus cost_per_month cost_per_month_low cost_per_month_high cost_per_user cost_per_m_output_tokens "
@@ -43,7 +51,17 @@ def grid_summary_sheet(book: Book, name: str) -> Sheet:
     ]
     chart = Area(row + models + 1, 1, 8 + models + models // 2, width)
     costs = [Source(sheet, areas[2], "Cost a month")]
-    bar_chart(sheet, chart, book.theme, "Cost a month, on the cheapest GPU for each model", Source(sheet, areas[0]), costs, "USD a month", "$#,##0", sideways=True)
+    bar_chart(
+        sheet,
+        chart,
+        book.theme,
+        "Cost a month, on the cheapest GPU for each model",
+        Source(sheet, areas[0]),
+        costs,
+        "USD a month",
+        "$#,##0",
+        sideways=True,
+    )
 
     row = blocks.heading(sheet, chart.row + chart.rows, "Model by model", width)
     for number in range(1, models + 1):
@@ -73,7 +91,9 @@ def _heat_map(book: Book, sheet: Sheet, row: int, cell: Cell, title: str, instea
 
 
 def compare_sheet(book: Book) -> None:
-    sheet = book.sheet("Compare", "Every model on every GPU. Pick the load from the drop-downs. In each row, green is cheapest.")
+    sheet = book.sheet(
+        "Compare", "Every model on every GPU. Pick the load from the drop-downs. In each row, green is cheapest."
+    )
     shown, row = Grid(book.result.scenario).shown_axes, FIRST_ROW
     sheet.widen(1, 30, *[20] * max(book.evaluation.rows(Pair) // book.evaluation.rows(Best), 2))
     for axis in (axis for axis in SELECTED_AXES if axis in shown):
@@ -86,7 +106,9 @@ def compare_sheet(book: Book) -> None:
     book.show(sheet, Area(row, 1), showing, PLAIN.but(italic=True, indent=1))
     row = _heat_map(book, sheet, row + 2, Pair.cost_per_month, "Cost a month", Pair.limit, coloured=True)
     row = _heat_map(book, sheet, row, Pair.gpus, "GPUs needed", None, coloured=False)
-    row = _heat_map(book, sheet, row, Pair.cost_per_m_output_tokens, "Cost of a million answer tokens", None, coloured=True)
+    row = _heat_map(
+        book, sheet, row, Pair.cost_per_m_output_tokens, "Cost of a million answer tokens", None, coloured=True
+    )
     _heat_map(book, sheet, row, Pair.limit, "What limits each replica", None, coloured=False)
 
 

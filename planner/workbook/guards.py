@@ -8,11 +8,13 @@ import numpy as np
 from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from planner.engine.paths import input_paths, may_be_empty
-from planner.formula import Array, Input, Kind, Scalars, Table
+from planner.engine.paths import CATALOGS, declared_at, input_paths, keeps_its_value
+from planner.formula import Array, Input, Kind, Rule, Scalars, Table
 from planner.formula.excel import literal
 from planner.formula.functions import ESCAPED
 from planner.rules.asks import Axes, Selection
+from planner.rules.demand import Stated
+from planner.rules.services import Service
 from planner.scenario.fields import shown
 from planner.scenario.validate import dotted
 from planner.workbook.blocks import header, spans
@@ -35,25 +37,25 @@ class Inputs:
     declared: Input
     sheet: Sheet
     area: Area
-    optional: bool
     path: str
 
 
 def _all_inputs(book: Book) -> Iterator[Inputs]:
     for (table, name), place in book.places.items():
-        if not isinstance(declared := table.columns[name], Input):
+        if not isinstance(table.columns[name], Input):
             continue
         paths, area = input_paths(book.result, table, name), place.area
-        rules = [path and ("optional" if empty else "required") for path, empty in zip(paths, may_be_empty(book.result, table, name), strict=True)]
+        rules = [path and declared_at(table, name, path) for path in paths]
         by_row = area.rows > 1 and area.columns > 1
-        for rule, start, length in spans(rules[:: area.columns] if by_row else rules):
-            if rule:
+        for declared, start, length in spans(rules[:: area.columns] if by_row else rules):
+            if isinstance(declared, Input):
                 part = Area(area.row + start, area.column, length, area.columns) if by_row else area.part(start, length)
-                path = list(paths[start * area.columns if by_row else start] or ())
-                generic = [step for step in path if not isinstance(step, int)]
-                if length > 1 and len(path) > 2 and path[0] not in ("grid", "plan", "actuals", "orders", "holdings"):
+                generic = [
+                    step for step in paths[start * area.columns if by_row else start] or () if isinstance(step, str)
+                ]
+                if length > 1 and table in (*CATALOGS, Service, Stated):
                     generic[1] = "NAME"
-                yield Inputs(table, declared, place.sheet, part, rule == "optional", dotted(generic))
+                yield Inputs(table, declared, place.sheet, part, dotted(generic))
 
 
 def _expected(declared: Input) -> str:
@@ -61,7 +63,10 @@ def _expected(declared: Input) -> str:
         return "a quarter, such as 2027-Q1"
     if declared.unit.is_text:
         return "one from the list" if declared.choices else "some text"
-    low, high = (f"{end:,.10g}" if declared.unit.kind is not Kind.SHARE else shown(end, declared) for end in (declared.low, declared.high))
+    low, high = (
+        f"{end:,.10g}" if declared.unit.kind is not Kind.SHARE else shown(end, declared)
+        for end in (declared.low, declared.high)
+    )
     return f"a {'whole ' * declared.unit.is_whole}number from {low} to {high}"
 
 
@@ -76,64 +81,90 @@ def _validation(book: Book, inputs: Inputs) -> DataValidation:
     elif declared.choices:
         rule = DataValidation("list", literal(",".join(declared.choices)))
     elif declared.unit.is_text:
-        rule = DataValidation("custom", QUARTER_TEST.format(first) + "=1" if declared.unit.kind is Kind.QUARTER else f"ISTEXT({first})")
+        rule = DataValidation(
+            "custom", QUARTER_TEST.format(first) + "=1" if declared.unit.kind is Kind.QUARTER else f"ISTEXT({first})"
+        )
     else:
         ends = (literal(end).strip("()") for end in (declared.low, declared.high))
         rule = DataValidation("whole" if declared.unit.is_whole else "decimal", *ends, operator="between")
-    rule.allowBlank, rule.showErrorMessage, rule.showInputMessage = inputs.optional, True, True
-    rule.promptTitle, rule.prompt = declared.label[:LONGEST_TITLE], f"{declared.meaning} ({inputs.path})"[:LONGEST_PROMPT]
-    rule.errorTitle, rule.error = "Not a valid value", f"Enter {'one from the list' if rule.type == 'list' else _expected(declared)}."
+    rule.allowBlank, rule.showErrorMessage, rule.showInputMessage = declared.optional, True, True
+    rule.promptTitle, rule.prompt = (
+        declared.label[:LONGEST_TITLE],
+        f"{declared.meaning} ({inputs.path})"[:LONGEST_PROMPT],
+    )
+    rule.errorTitle, rule.error = (
+        "Not a valid value",
+        f"Enter {'one from the list' if rule.type == 'list' else _expected(declared)}.",
+    )
     rule.add(inputs.area.address())
     return rule
 
 
-def _last_bad_cell(book: Book, inputs: Inputs) -> str:
-    """A formula for the packed address of a cell that is not valid, or 0."""
-    declared, cells = inputs.declared, inputs.sheet.reference(inputs.area)
-    if callable(declared.choices):
-        valid = f"ISNUMBER(MATCH({ESCAPED.format(cells)},{book.whole(declared.choices())},0))"
-    elif declared.choices:
-        valid = f"ISNUMBER(MATCH({cells},{{{','.join(map(literal, declared.choices))}}},0))"
-    elif declared.unit.is_text:
-        valid = QUARTER_TEST.format(cells) if declared.unit.kind is Kind.QUARTER else f"ISTEXT({cells})"
-    else:
-        valid = f"ISNUMBER({cells})*({cells}>={literal(declared.low)})*({cells}<={literal(declared.high)})"
-        valid += f'*(TEXT({cells},"0")={cells}&"")' * declared.unit.is_whole
-    counted = f'*({cells}<>"")' * inputs.optional
-    if inputs.table in book.sortable and not inputs.optional:  # someone may add an empty row
-        counted = f'*({inputs.sheet.reference(Area(inputs.area.row, 1, inputs.area.rows))}<>"")'
-    return f"SUMPRODUCT(MAX((1-{valid}){counted}*(ROW({cells})*{ROW_WEIGHT}+COLUMN({cells}))))"
+def _tests(book: Book, inputs: Inputs) -> Iterator[str]:
+    """Formulas for the packed address of a cell that is not valid, or 0.
+
+    Engines agree on operators over a range, but not on functions. So a test that needs a function is made cell by cell.
+    """
+    declared, area = inputs.declared, inputs.area
+    whole = declared.unit.is_whole and inputs.table not in CATALOGS
+    kept = declared.optional and keeps_its_value(inputs.table)
+    singly = whole or kept or (declared.unit.is_text and (callable(declared.choices) or not declared.choices))
+    for part in area.cells() if singly else [area]:
+        cells = inputs.sheet.reference(part)
+        if callable(declared.choices):
+            valid = f"ISNUMBER(MATCH({ESCAPED.format(cells)},{book.whole(declared.choices())},0))"
+        elif declared.choices:
+            valid = f"({'+'.join(f'({cells}={literal(choice)})' for choice in declared.choices)})"
+        elif declared.unit.is_text:
+            valid = QUARTER_TEST.format(cells) if declared.unit.kind is Kind.QUARTER else f"ISTEXT({cells})"
+        else:  # text counts as larger than any number
+            valid = f'({cells}<>"")*({cells}>={literal(declared.low)})*({cells}<={literal(declared.high)})'
+            valid += f"*(MOD(N({cells}),1)=0)" * whole
+        counted = f'*({cells}<>"")' * declared.optional
+        numbers = inputs.sheet.reference(Area(part.row, 1, part.rows))
+        if kept:
+            counted = f'*({cells}&INDEX(built_{name_of(inputs.table, declared.name)},{numbers})<>"")'
+        elif inputs.table in CATALOGS and inputs.table in book.sortable:  # someone may insert an empty row
+            counted = f'*({numbers}<>"")'
+        bad = f"(1-{valid}){counted}*(ROW({cells})*{ROW_WEIGHT}+COLUMN({cells}))"
+        yield bad if part.rows * part.columns == 1 else f"SUMPRODUCT(MAX({bad}))"
 
 
-def _shapes(book: Book) -> Iterator[tuple[str, str, str]]:
+def _shapes(book: Book) -> Iterator[tuple[str, str, str, str]]:
     """Other tables read these by position, so a row or column inserted among their cells would shift every figure."""
-    firsts = {table: (name, place) for (table, name), place in reversed(book.places.items())}
+    firsts = {
+        table: (name, place)
+        for (table, name), place in reversed(book.places.items())
+        if not isinstance(table.columns[name], Rule)
+    }
     for table, (name, place) in reversed(firsts.items()):
         if table not in book.sortable and (cells := place.area.rows * place.area.columns) > 1:
-            test = f"ROWS({name_of(table, name)})*COLUMNS({name_of(table, name)})"
-            yield place.sheet.name, table.title, f"IF({test}={cells},0,1)"
+            whole, corner = name_of(table, name), place.sheet.reference(Area(place.area.row, place.area.column))
+            test = f"(ROWS({whole})*COLUMNS({whole})<>{cells})*(ROW({corner})*{ROW_WEIGHT}+COLUMN({corner}))"
+            yield place.sheet.name, table.title, "the start of a table with no rows or columns added or deleted", test
 
 
 def add_input_checks(book: Book, sheet: Sheet) -> None:
     """Validate every input, and list on this sheet a check of each. Their faults get the defined name FAULTS."""
     sheet.widen(1, 22, 40, 46, 14, 60)
-    row = first = header(sheet, FIRST_ROW, ["Sheet", "Input", "Must be", "Bad cell", "Fault"], right=[3])
+    first = header(sheet, FIRST_ROW, ["Sheet", "Input", "Must be", "Bad cell", "Fault"], right=[3])
     lines = []
     for inputs in _all_inputs(book):
         inputs.sheet.worksheet.add_data_validation(_validation(book, inputs))
-        address = f"ADDRESS(INT(D{row}/{ROW_WEIGHT}),MOD(D{row},{ROW_WEIGHT}),4)"
-        fault = f'IF(ISERROR(D{row}),A{row}&": "&B{row}&" holds an error",IF(D{row}=0,"",A{row}&"!"&{address}&" ("&B{row}&") must be "&C{row}))'
-        lines.append((inputs.sheet.name, inputs.declared.label, _expected(inputs.declared), _last_bad_cell(book, inputs), fault))
-        row += 1
-    for name, title, test in _shapes(book):
-        fault = f'IF(IFERROR(D{row},1)=0,"",A{row}&": cells were inserted or deleted inside "&B{row}&". Undo that")'
-        lines.append((name, title, "the size that it was built with", test, fault))
-        row += 1
+        lines += [
+            (inputs.sheet.name, inputs.declared.label, _expected(inputs.declared), test)
+            for test in _tests(book, inputs)
+        ]
+    address = f"ADDRESS(INT(D{first}/{ROW_WEIGHT}),MOD(D{first},{ROW_WEIGHT}),4)"
+    named = f'A{first}&"!"&{address}&" ("&B{first}&") must be "&C{first}'
+    fault = f'IF(ISERROR(D{first}),B{first}&" on "&A{first}&" holds an error",IF(D{first}=0,"",{named}))'
+    lines += _shapes(book)
     for column in range(3):
         sheet.add(Area(first, column + 1, len(lines)), array([line[column] for line in lines]), BODY.but(indent=1))
-    for number, line in enumerate(lines, start=first):
-        sheet.put(number, 4, 0, BODY.but(align="right", number_format="0"), line[3].__str__)
-        sheet.put(number, 5, "", BODY.but(colour="bad", indent=1), line[4].__str__)
+    style, zero = BODY.but(align="right", number_format="0"), np.zeros(1)
+    for row, line in enumerate(lines, start=first):
+        sheet.add(Area(row, 4), zero, style, line[3].__str__)
+    sheet.add(Area(first, 5, len(lines)), array([""] * len(lines)), BODY.but(colour="bad", indent=1), fault.__str__)
     book.define(FAULTS, sheet, Area(first, 5, len(lines)))
     sheet.freeze(first)
 
@@ -152,10 +183,14 @@ def mark_changes(book: Book, sheet: Sheet, first_column: int) -> None:
     for column, ((table, name), place) in enumerate(inputs, start=first_column):
         values: Array = book.evaluation.column(table, name)
         texts = np.array(list(map(_as_text, values.tolist())), dtype=object)
-        book.define(f"built_{name_of(table, name)}", sheet, sheet.add(Area(FIRST_ROW, column, len(texts)), texts, PLAIN))
+        book.define(
+            f"built_{name_of(table, name)}", sheet, sheet.add(Area(FIRST_ROW, column, len(texts)), texts, PLAIN)
+        )
         area, cell = place.area, place.area.first
         corner = f"${letter(area.column)}${area.row}:{cell}"
         position = f"$A{area.row}" if table in book.sortable else f"(ROWS({corner})-1)*{area.columns}+COLUMNS({corner})"
         built = f"INDEX(built_{name_of(table, name)},{1 if issubclass(table, Scalars) else position})"
-        differs = f'IFERROR(IF(ISNUMBER({cell}),ABS({cell}-VALUE({built}))>ABS({cell})*1E-12,{cell}&""<>{built}&""),TRUE)'
+        differs = (
+            f'IFERROR(IF(ISNUMBER({cell}),ABS({cell}-VALUE({built}))>ABS({cell})*1E-12,{cell}&""<>{built}&""),TRUE)'
+        )
         book.highlight(place.sheet, area, differs, fill="changed")

@@ -57,12 +57,20 @@ def guide_sheet(book: Book, sheet: Sheet) -> None:
     }
     row = _pairs(sheet, FIRST_ROW, "This workbook", facts)
     book.define(VERSION_NAME, sheet, Area(FIRST_ROW + 1 + list(facts).index("Format version"), 2))
-    legend = {"Blue on yellow": "An input: change it freely.", "Orange": "An input that differs from its value when the workbook was built.", "Black": "A formula: do not type over it."}
+    legend = {
+        "Blue on yellow": "An input: change it freely.",
+        "Orange": "An input that differs from its value when the workbook was built.",
+        "Black": "A formula: do not type over it.",
+    }
     end = _pairs(sheet, row, "Colours", legend)
     sheet.put(row + 1, 1, "Blue on yellow", INPUT.but(is_input=False, bold=True, indent=1))
     sheet.put(row + 2, 1, "Orange", INPUT.but(is_input=False, bold=True, indent=1, fill="changed"))
     row = _pairs(sheet, end, "Terms", TERMS)
-    index = {other.name: other.about.split(". ")[0].rstrip(".") + "." for other in book.sheets if other.worksheet.sheet_state == "visible"}
+    index = {
+        other.name: other.about.split(". ")[0].rstrip(".") + "."
+        for other in book.sheets
+        if other.worksheet.sheet_state == "visible"
+    }
     _pairs(sheet, row, "Sheets", index, BODY.but(colour="primary"))
     for offset, name in enumerate(index, start=1):
         sheet.worksheet._hyperlinks.append(Hyperlink(ref=f"A{row + offset}", location=f"'{name}'!A1"))  # type: ignore[attr-defined]
@@ -76,12 +84,15 @@ def glossary_sheet(book: Book, sheet: Sheet) -> None:
     entries = [
         (column.label, column.unit.symbol, column.meaning, _kind(column), place.sheet.name, name_of(table, name))
         for (table, name), place in book.places.items()
-        if (column := table.columns[name]).name != "number" and not (getattr(column, "family", "") and not name.endswith("_1"))
+        if (column := table.columns[name]).name != "number"
+        and not (getattr(column, "family", "") and not name.endswith("_1"))
     ]
     sheet.widen(1, 42, 18, 92, 10, 20, 38)
     row = blocks.header(sheet, FIRST_ROW, ["Quantity", "Unit", "Meaning", "Kind", "Sheet", "Name in formulas"])
     for place, texts in enumerate(zip(*entries, strict=True), start=1):
         style = BODY if place in (1, 3) else NOTE
         sheet.add(Area(row, place, len(entries)), array(texts), style.but(indent=1, wrap=place <= 3))
+        if place <= 3:
+            sheet.fit_each(Area(row, place, len(entries)), array(texts), style)
     sheet.worksheet.auto_filter.ref = Area(FIRST_ROW, 1, len(entries) + 1, len(entries[0])).address()
     sheet.freeze(row)

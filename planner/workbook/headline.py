@@ -10,5 +10,11 @@ from planner.workbook.styles import HEADLINE
 def headline(book: Book, sheet: Sheet, area: Area, sentence: Formula) -> None:
     """While an input is not valid, the sentence says which instead."""
     spelt = book.spelt(sentence)
-    sheet.box(area, book.evaluation.item(sentence), HEADLINE, lambda: f'IF({FIRST_FAULT}="",{spelt()},"No answer: "&{FIRST_FAULT}&".")', lines=2)
+    sheet.box(
+        area,
+        book.evaluation.item(sentence),
+        HEADLINE,
+        lambda: f'IF({FIRST_FAULT}="",{spelt()},"No answer: "&{FIRST_FAULT}&".")',
+        lines=2,
+    )
     sheet.heights[area.row] += 8

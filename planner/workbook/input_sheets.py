@@ -18,6 +18,7 @@ from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BODY, HEADER, INPUT, NOTE
 
 TYPE_HERE = "Type in the yellow cells, and everything else follows. A cell turns orange once it is changed."
+STATED_SERVICES = "stated_services"  # the defined name of the labels beside the figures
 SERVICE_LINES = {
     "What it runs": "model gpu weights kv_cache engine api",
     "Demand": "requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch",
@@ -32,9 +33,13 @@ SERVICE_LINES = {
 
 def inputs_sheet(book: Book) -> None:
     sheet = book.sheet("Inputs", TYPE_HERE, INPUTS)
-    sections = (*PLAN_SECTIONS[:1], *GRID_SECTIONS, *PLAN_SECTIONS[1:]) if book.result.scenario.has_plan else GRID_SECTIONS
-    sheet.widen(1, blocks.LABEL_WIDTH, blocks.UNIT_WIDTH, 14)
-    row = blocks.header(sheet, FIRST_ROW, ["Assumption", "Unit", "Value", "What it means", "Key in the scenario"], right=[2])
+    sections = (
+        (*PLAN_SECTIONS[:1], *GRID_SECTIONS, *PLAN_SECTIONS[1:]) if book.result.scenario.has_plan else GRID_SECTIONS
+    )
+    sheet.widen(1, blocks.LABEL_WIDTH, blocks.UNIT_WIDTH, 14, 40, 24)
+    row = blocks.header(
+        sheet, FIRST_ROW, ["Assumption", "Unit", "Value", "What it means", "Key in the scenario"], right=[2]
+    )
     sheet.freeze(row)
     for section in sections:
         blocks.band(sheet, row, section.title, 5)
@@ -45,9 +50,15 @@ def inputs_sheet(book: Book) -> None:
 def by_columns(book: Book, sheet: Sheet, table: type[Table], key: str, sections: blocks.Sections) -> None:
     """A table of inputs with a header of names, and an explanation at the end of each line."""
     count = book.evaluation.rows(table)
+    sheet.widen(1, blocks.LABEL_WIDTH)
     blocks.header(sheet, FIRST_ROW, [table.columns[key].label if key == "name" else "Input", "Unit"])
-    values = blocks.draw_column(book, sheet, table, key, Area(FIRST_ROW, FIRST_VALUE_COLUMN, 1, count), HEADER.but(align="right"))
-    sheet.widen(FIRST_VALUE_COLUMN, *[min(blocks.width_for(values, table.columns[key].unit), blocks.LABEL_WIDTH)] * count)
+    values = blocks.draw_column(
+        book, sheet, table, key, Area(FIRST_ROW, FIRST_VALUE_COLUMN, 1, count), HEADER.but(align="right")
+    )
+    sheet.widen(
+        FIRST_VALUE_COLUMN, *[min(blocks.width_for(values, table.columns[key].unit), blocks.LABEL_WIDTH)] * count
+    )
+    sheet.widen(FIRST_VALUE_COLUMN + count, 30)
     blocks.header(sheet, FIRST_ROW, ["What it means"], FIRST_VALUE_COLUMN + count)
     blocks.across(book, sheet, table, FIRST_ROW + 1, sections, explain=True)
     sheet.freeze(FIRST_ROW + 1, 2)
@@ -61,7 +72,9 @@ def grid_inputs_sheet(book: Book) -> None:
 
 
 def services_sheet(book: Book) -> None:
-    sheet = book.sheet("Services", "One column for each service. A white cell does not apply to it. " + TYPE_HERE, INPUTS)
+    sheet = book.sheet(
+        "Services", "One column for each service. A white cell does not apply to it. " + TYPE_HERE, INPUTS
+    )
     by_columns(book, sheet, Service, "name", SERVICE_LINES)
     unused = [name for name in Service.inputs() if not any(input_paths(book.result, Service, name))]
     for name in [*unused, "number", "team", "first_phase"]:
@@ -75,7 +88,9 @@ def demand_sheet(book: Book) -> None:
     sheet = book.sheet("Demand", "Figures by quarter: demand, the budget and actuals. " + TYPE_HERE, INPUTS)
     plan, quarters = Plan(book.result.scenario), book.evaluation.rows(Period)
     row = views.timeline(book, sheet, FIRST_ROW)
-    blocks.draw_column(book, sheet, Period, "name", Area(FIRST_ROW, FIRST_VALUE_COLUMN, 1, quarters), HEADER.but(align="right"))
+    blocks.draw_column(
+        book, sheet, Period, "name", Area(FIRST_ROW, FIRST_VALUE_COLUMN, 1, quarters), HEADER.but(align="right")
+    )
     sheet.freeze(row, FIRST_VALUE_COLUMN)
     units = {name: _demand_unit(basis_of(service)) for name, service in plan.services.items()}
 
@@ -83,9 +98,11 @@ def demand_sheet(book: Book) -> None:
     for block, (name, unit) in enumerate(units.items()):
         views.line(book, sheet, row := row + 1, Load.demand, block, name=name)
         sheet.put(row, 2, unit, NOTE)
-    blocks.band(sheet, row := row + 1, "Your figures: each replaces the growth trend for its quarter alone", quarters + 2)
+    blocks.band(
+        sheet, row := row + 1, "Your figures: each replaces the growth trend for its quarter alone", quarters + 2
+    )
     book.place(Stated, "demand", sheet, Area(row + 1, FIRST_VALUE_COLUMN, len(units), quarters))
-    book.define("stated_services", sheet, Area(row + 1, 1, len(units)))
+    book.define(STATED_SERVICES, sheet, Area(row + 1, 1, len(units)))
     stated = book.evaluation[Stated.demand].reshape(len(units), quarters)
     for figures, (name, unit) in zip(stated, units.items(), strict=True):
         sheet.put(row := row + 1, 1, name, BODY.but(indent=1))
@@ -102,21 +119,27 @@ def _demand_unit(basis: str) -> str:
 def ledger_sheets(book: Book) -> None:
     about = "Add an order in an empty row, move one by changing its quarter, or cancel one by clearing its count."
     sheet = book.sheet("Orders", about, INPUTS)
-    blocks.listing(book, sheet, Order, FIRST_ROW, "gpu count term ordered price prepaid in_service ends price_usd value_usd flag")
+    blocks.listing(
+        book, sheet, Order, FIRST_ROW, "gpu count term ordered price prepaid in_service ends price_usd value_usd flag"
+    )
     sheet.widen(2, 16, 11, 14)
     sheet.widen(12, 30)
     book.highlight(sheet, book.places[Order, "flag"].area, "TRUE", colour="bad")
     _number_by_position(book, sheet, Order)
     if book.has(Holding):
         sheet = book.sheet("Holdings", "GPUs that are already owned or reserved. " + TYPE_HERE, INPUTS)
-        blocks.listing(book, sheet, Holding, FIRST_ROW, "gpu count term since until price prepaid price_usd opening_usd later_usd")
+        blocks.listing(
+            book, sheet, Holding, FIRST_ROW, "gpu count term since until price prepaid price_usd opening_usd later_usd"
+        )
         _number_by_position(book, sheet, Holding)
 
 
 def _number_by_position(book: Book, sheet: Sheet, table: type[Table]) -> None:
     """A ledger's rows have no names: once it is sorted, they are numbered afresh, as a rebuild would."""
     area = book.places[table, "number"].area
-    sheet.add(area, book.evaluation.column(table, "number"), NOTE.but(align="right"), lambda: f"ROW()-ROW($A${FIRST_ROW})")
+    sheet.add(
+        area, book.evaluation.column(table, "number"), NOTE.but(align="right"), lambda: f"ROW()-ROW($A${FIRST_ROW})"
+    )
 
 
 def prices_sheet(book: Book) -> None:

@@ -57,7 +57,12 @@ def is_as_built(path: Path) -> bool:
 
 
 def write_package(
-    workbook: Workbook, sheets: Sequence[Sheet], styles: StyleIds, path: Path, live: bool, progress: Callable[[int, int], None]
+    workbook: Workbook,
+    sheets: Sequence[Sheet],
+    styles: StyleIds,
+    path: Path,
+    live: bool,
+    progress: Callable[[int, int], None],
 ) -> None:
     for sheet in sheets:
         for column, width in sheet.widths.items():

@@ -36,6 +36,7 @@ class Pages:
         worksheet.sheet_properties.tabColor = self.theme[tab]
         worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
         worksheet.page_setup.fitToHeight = 0
+        worksheet.print_options.horizontalCentered = True
         worksheet.page_setup.orientation = "landscape" if landscape else "portrait"
         worksheet.page_setup.paperSize = PAPER_SIZES[self.theme.paper]
         worksheet.page_margins = PageMargins(*[MARGIN_INCHES] * 3, MARGIN_INCHES + 0.2, footer=MARGIN_INCHES - 0.15)
@@ -61,5 +62,7 @@ class Pages:
             self.sheets.remove(sheet)
         self.workbook.defined_names.clear()
 
-    def write(self, path: Path, live: bool = True, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+    def write(
+        self, path: Path, live: bool = True, progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> None:
         write_package(self.workbook, self.sheets, StyleIds(self.workbook, self.theme), path, live, progress)

@@ -22,7 +22,16 @@ SIZING_LINES = (
     *(Need.replicas, Need.utilisation, Need.evidence),
 )
 FIXED_LINES = (Load.gpu, Need.gpus)
-FLEET_LINES = (Fleet.needed, Fleet.held, Fleet.arrived, Fleet.committed, Fleet.on_demand, Fleet.idle, Fleet.power_kw, Fleet.expense_usd)
+FLEET_LINES = (
+    Fleet.needed,
+    Fleet.held,
+    Fleet.arrived,
+    Fleet.committed,
+    Fleet.on_demand,
+    Fleet.idle,
+    Fleet.power_kw,
+    Fleet.expense_usd,
+)
 COST_LINES = {
     "Cash": "on_demand_usd rent_usd running_usd tokens_usd operating_usd! purchases_usd prepayments_usd cash! cash_low cash_high discounted_cash",
     "Budget": "budget budget_gap!",
@@ -30,7 +39,14 @@ COST_LINES = {
     "Reporting currency": "local_cash local_expense",
     "Plan against actual": "paid_gpus actual_gpus actual_usd variance! volume_variance price_variance",
 }
-RECONCILIATION = (Totals.opening_usd, Totals.cash, Totals.expense, Totals.closing_usd, Totals.later_usd, Totals.net_cost_usd)
+RECONCILIATION = (
+    Totals.opening_usd,
+    Totals.cash,
+    Totals.expense,
+    Totals.closing_usd,
+    Totals.later_usd,
+    Totals.net_cost_usd,
+)
 
 
 def _timeline_sheet(book: Book, name: str, about: str, with_total: bool = False) -> tuple[Sheet, int, int]:
@@ -43,20 +59,35 @@ def _timeline_sheet(book: Book, name: str, about: str, with_total: bool = False)
 
 def _block(book: Book, sheet: Sheet, row: int, cells: tuple[Cell, ...], block: int, totals: tuple[Cell, ...]) -> int:
     for cell in cells:
-        views.line(book, sheet, row := row + 1, cell, block, TOTAL if any(cell.name == total.name for total in totals) else BODY)
+        views.line(
+            book,
+            sheet,
+            row := row + 1,
+            cell,
+            block,
+            TOTAL if any(cell.name == total.name for total in totals) else BODY,
+        )
     return row + 1
 
 
 def sizing_sheet(book: Book) -> None:
-    sheet, row, width = _timeline_sheet(book, "Sizing", "From each service's peak load to its GPUs. A replica is one running copy of a model.")
-    for block, (name, basis) in enumerate(zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True)):
+    sheet, row, width = _timeline_sheet(
+        book, "Sizing", "From each service's peak load to its GPUs. A replica is one running copy of a model."
+    )
+    for block, (name, basis) in enumerate(
+        zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True)
+    ):
         blocks.band(sheet, row, name, width)
-        book.show(sheet, Area(row, 2, 1, width - 1), Trouble(block + 1).reason, BAND.but(colour="bad", bold=False, wrap=True))
+        book.show(
+            sheet, Area(row, 2, 1, width - 1), Trouble(block + 1).reason, BAND.but(colour="bad", bold=False, wrap=True)
+        )
         row = _block(book, sheet, row, FIXED_LINES if basis == FIXED else SIZING_LINES, block, (Need.gpus,))
 
 
 def fleet_sheet(book: Book) -> None:
-    sheet, row, width = _timeline_sheet(book, "Fleet", "What is needed against what is committed. The shortfall is rented on demand.")
+    sheet, row, width = _timeline_sheet(
+        book, "Fleet", "What is needed against what is committed. The shortfall is rented on demand."
+    )
     for block, name in enumerate(book.evaluation[PlanGpu.name]):
         blocks.band(sheet, row, name, width)
         row = _block(book, sheet, row, FLEET_LINES, block, (Fleet.needed, Fleet.committed))
@@ -86,7 +117,9 @@ def costs_sheet(book: Book) -> None:
         book.show(sheet, Area(row, FIRST_VALUE_COLUMN), cell, BODY.of(column_of(cell).unit))
         row += 1
     sheet.widen(FIRST_VALUE_COLUMN, sheet.widths[width])
-    end = blocks.across(book, sheet, Cost, row + 1, {"Workings": " ".join(name for name in Cost.columns if name not in shown)})
+    end = blocks.across(
+        book, sheet, Cost, row + 1, {"Workings": " ".join(name for name in Cost.columns if name not in shown)}
+    )
     end = blocks.across(book, sheet, FiscalYear, end - 1, {"": "number year"})
     sheet.hidden_rows |= set(range(row + 1, end - 1))
 
@@ -95,10 +128,15 @@ def chargeback_sheet(book: Book) -> None:
     about = "Each GPU type's expense, idle GPUs included, is charged by share of need. One that nobody needs is Unallocated."
     sheet, row, width = _timeline_sheet(book, "Chargeback", about, with_total=True)
     quarters = book.evaluation.rows(Period)
-    for title, names, cell in (("By team", Team.name, Chargeback.expense), ("By service", Service.name, Charge.expense)):
+    for title, names, cell in (
+        ("By team", Team.name, Chargeback.expense),
+        ("By service", Service.name, Charge.expense),
+    ):
         blocks.band(sheet, row, title, width)
         for block, name in enumerate(book.evaluation[names]):
-            views.add_total(book, sheet, views.line(book, sheet, row := row + 1, cell, block, name=name), cell, block * quarters)
+            views.add_total(
+                book, sheet, views.line(book, sheet, row := row + 1, cell, block, name=name), cell, block * quarters
+            )
         if cell.table is Chargeback:
             area = views.line(book, sheet, row := row + 1, Cost.expense, style=TOTAL, name="All teams")
             views.add_total(book, sheet, area, Cost.expense, style=TOTAL)
@@ -108,14 +146,36 @@ def chargeback_sheet(book: Book) -> None:
 def hosting_sheet(book: Book) -> None:
     about = "Each service over the whole plan, on its own GPUs and bought by the token. Only price is compared, not quality or staff time."
     sheet = book.sheet("Self-host or API", about)
-    cells = tuple(map(ServiceTotal().cell, "service expense cost_per_k_requests cost_per_m_tokens own_usd api api_usd cheaper daily_requests words".split()))
+    cells = tuple(
+        map(
+            ServiceTotal().cell,
+            [
+                "service",
+                "expense",
+                "cost_per_k_requests",
+                "cost_per_m_tokens",
+                "own_usd",
+                "api",
+                "api_usd",
+                "cheaper",
+                "daily_requests",
+                "words",
+            ],
+        )
+    )
     services = book.evaluation.rows(ServiceTotal)
     sheet.widen(1, 34, *[15] * (len(cells) - 1))
     row = views.table(book, sheet, FIRST_ROW, cells, services)
     if not book.has(ApiBill):
         return
-    served = [name for name, basis in zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True) if basis != FIXED]
-    row = blocks.heading(sheet, row + 1, "The same requests on every hosted model that is still sold", max(len(served) + 1, len(cells)))
+    served = [
+        name
+        for name, basis in zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True)
+        if basis != FIXED
+    ]
+    row = blocks.heading(
+        sheet, row + 1, "The same requests on every hosted model that is still sold", max(len(served) + 1, len(cells))
+    )
     sheet.widen(2, *[15] * len(served))
     row = blocks.header(sheet, row, ["Hosted model", *served], right=range(1, len(served) + 1))
     names = book.evaluation[ApiBill.api_name][:: len(served)]
@@ -126,21 +186,43 @@ def hosting_sheet(book: Book) -> None:
 
 
 def buying_sheet(book: Book) -> None:
-    sheet = book.sheet("Buy or rent", "How long a bought GPU must be in use before it has cost less than renting. Empty if never, or a price is missing.")
+    sheet = book.sheet(
+        "Buy or rent",
+        "How long a bought GPU must be in use before it has cost less than renting. Empty if never, or a price is missing.",
+    )
     blocks.down(book, sheet, BuyOrRent, FIRST_ROW)
 
 
 def sensitivity_sheet(book: Book) -> None:
-    sheet = book.sheet("Sensitivity", "What moves the plan's cash most, with its orders held. Fixed at build time: rebuild to refresh it.")
+    sheet = book.sheet(
+        "Sensitivity",
+        "What moves the plan's cash most, with its orders held. Fixed at build time: rebuild to refresh it.",
+    )
     sheet.widen(1, 6, 34, 20, 20, 50)
     total = book.evaluation.item(Totals.cash)
     sheet.box(Area(FIRST_ROW, 1, 1, 2), "Total cash when this was worked out", MUTED)
     built = sheet.put(FIRST_ROW, 3, total, PLAIN.of(column_of(Totals.cash).unit))
     cash = book.spelt(Totals.cash)
     stale = "Out of date: the inputs have changed since"
-    sheet.put(FIRST_ROW, 4, "", PLAIN.but(bold=True, colour="bad", indent=1), lambda: f'IF(IFERROR(ABS(N({cash()})-N({built.first}))<0.005,FALSE),"","{stale}")')
+    sheet.put(
+        FIRST_ROW,
+        4,
+        "",
+        PLAIN.but(bold=True, colour="bad", indent=1),
+        lambda: f'IF(IFERROR(ABS(N({cash()})-N({built.first}))<0.005,FALSE),"","{stale}")',
+    )
     row = blocks.down(book, sheet, Swing, FIRST_ROW + 2)
     names, lower, higher = (book.places[Swing, name].area for name in ("name", "down_usd", "up_usd"))
     bars = [Source(sheet, lower, "At the lower value", "accent"), Source(sheet, higher, "At the higher value", "warn")]
-    bar_chart(sheet, Area(row, 1, 20, 5), book.theme, "Change in total cash", Source(sheet, names), bars, "USD", "$#,##0;-$#,##0", sideways=True)
+    bar_chart(
+        sheet,
+        Area(row, 1, 20, 5),
+        book.theme,
+        "Change in total cash",
+        Source(sheet, names),
+        bars,
+        "USD",
+        "$#,##0;-$#,##0",
+        sideways=True,
+    )
     sheet.worksheet.page_setup.fitToHeight = 1

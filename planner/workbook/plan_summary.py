@@ -13,7 +13,7 @@ from planner.workbook.pages import FIRST_ROW
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BODY, HEADING, MUTED, PLAIN, Style
 
-WIDTHS = (11, 36, 11, 15, 3, 11, 17, 17, 24)
+WIDTHS = (13, 40, 14, 18, 3, 12, 22, 24, 28)
 TILES = (
     (Totals.cash, "Cash", 1, 2),
     (Totals.expense, "Expense", 3, 2),
@@ -47,7 +47,9 @@ def plan_summary_sheet(book: Book, sheet: Sheet, quarters: Sheet) -> None:
     row = FIRST_ROW + 1
     for cell, title, column, width in TILES:
         sheet.box(Area(row, column, 1, width), title, MUTED.but(indent=1, vertical="bottom"))
-        tile = book.show(sheet, Area(row + 1, column, 1, width), cell, TILE.but(number_format=column_of(cell).unit.number_format))
+        tile = book.show(
+            sheet, Area(row + 1, column, 1, width), cell, TILE.but(number_format=column_of(cell).unit.number_format)
+        )
         book.highlight(sheet, tile, f"{tile.first}<0", colour="bad")
     sheet.heights[row] = 22
     end = max(_orders(book, sheet, row + 2), _risks(book, sheet, row + 2))
@@ -82,13 +84,28 @@ def _risks(book: Book, sheet: Sheet, row: int) -> int:
 def _charts(book: Book, sheet: Sheet, quarters: Sheet, row: int) -> None:
     def source(name: str, colour: str = "accent") -> Source:
         place = [cell.name for cell in QUARTER_COLUMNS].index(name)
-        return Source(quarters, Area(FIRST_ROW + 1, place + 1, book.evaluation.rows(Cost)), Cost.columns[name].label, colour)
+        return Source(
+            quarters, Area(FIRST_ROW + 1, place + 1, book.evaluation.rows(Cost)), Cost.columns[name].label, colour
+        )
 
     half, names = len(ORDER_COLUMNS), source("quarter")
     gpus = [source("committed", "primary"), source("on_demand")]
-    bar_chart(sheet, Area(row, 1, CHART_ROWS, half), book.theme, "GPUs by quarter", names, gpus, "GPUs", "#,##0", (source("needed", "warn"),), stacked=True)
+    bar_chart(
+        sheet,
+        Area(row, 1, CHART_ROWS, half),
+        book.theme,
+        "GPUs by quarter",
+        names,
+        gpus,
+        "GPUs",
+        "#,##0",
+        (source("needed", "warn"),),
+        stacked=True,
+    )
     has_budget = any(value == value for value in source("budget").values)
     lines = (source("expense"), *[source("budget", "warn")] * has_budget)
     right = Area(row, half + 2, CHART_ROWS, len(WIDTHS) - half - 1)
-    bar_chart(sheet, right, book.theme, "Spend by quarter", names, [source("cash", "primary")], "USD", SHORT_DOLLARS, lines)
+    bar_chart(
+        sheet, right, book.theme, "Spend by quarter", names, [source("cash", "primary")], "USD", SHORT_DOLLARS, lines
+    )
     sheet.worksheet.print_area = Area(1, 1, row + CHART_ROWS - 1, len(WIDTHS)).address()

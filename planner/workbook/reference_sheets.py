@@ -45,13 +45,23 @@ def catalog_sheets(book: Book) -> None:
         shown = shown or " ".join(["name", *table.inputs(), "source"])
         blocks.listing(book, book.sheet(table.title, about, REFERENCE), table, FIRST_ROW, shown)
 
-    listed(Model, "Each model as a bill. Its dimensions and source are in the folded columns to the right (+).", MODEL_COLUMNS)
-    listed(Gpu, "Specifications, most of them second-hand. Those marked unverified in the source could not be confirmed.")
+    listed(
+        Model,
+        "Each model as a bill. Its dimensions and source are in the folded columns to the right (+).",
+        MODEL_COLUMNS,
+    )
+    listed(
+        Gpu, "Specifications, most of them second-hand. Those marked unverified in the source could not be confirmed."
+    )
     about = "Providers' prices for a GPU-hour, fixed at build time. Choose a price book on Inputs, or type your own on Prices."
     listed(Quote, about, "provider gpu on_demand reserved_1y reserved_3y as_of source")
     if book.result.scenario.has_plan:
         listed(Workload, "Typical requests, from published traffic traces.")
-        listed(Api, "List prices of models that are sold by the token.", "name status input cached_input output context source")
+        listed(
+            Api,
+            "List prices of models that are sold by the token.",
+            "name status input cached_input output context source",
+        )
     about = "Fitted to published benchmarks. The base value is multiplied by the factors for the GPU's generation and the engine."
     by_columns(book, book.sheet("Speed model", about, REFERENCE), Tuning, "name", {"": " ".join(Tuning.inputs())})
     sheet = book.sheet("Reference", "Small tables. Those without yellow cells are fixed at build time.", REFERENCE)
@@ -68,6 +78,7 @@ def working_sheets(book: Book) -> None:
     sheet = book.sheet("Totals", NO_TYPING, WORKINGS)
     sections = [(table, {table.title: " ".join(list(table.columns)[1:])}) for table in SCALARS if book.has(table)]
     row = FIRST_ROW
+    sheet.widen(blocks.FIRST_VALUE_COLUMN, 60)
     for table, lines in sections:
         row = blocks.across(book, sheet, table, row, lines, explain=True)
     guard_cell(book, sheet)

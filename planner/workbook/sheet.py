@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import ceil
+from functools import cached_property
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,12 @@ class Area:
         down = self.rows > 1
         return Area.line(self.row + start * down, self.column + start * (not down), length, down)
 
+    def cells(self) -> list["Area"]:
+        """In reading order."""
+        return [
+            Area(self.row + down, self.column + right) for down in range(self.rows) for right in range(self.columns)
+        ]
+
     @property
     def first(self) -> str:
         return f"{letter(self.column)}{self.row}"
@@ -52,6 +59,10 @@ class Run:
     values: Array
     style: Style
     formula: Callable[[], str] | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return self.formula() if self.formula else ""
 
 
 def array(values: Sequence[Any]) -> Array:
@@ -80,7 +91,9 @@ class Sheet:
         self.runs.append(Run(area, values, style, formula))
         return area
 
-    def put(self, row: int, column: int, value: Any, style: Style = PLAIN, formula: Callable[[], str] | None = None) -> Area:
+    def put(
+        self, row: int, column: int, value: Any, style: Style = PLAIN, formula: Callable[[], str] | None = None
+    ) -> Area:
         return self.add(Area(row, column), array([value]), style, formula)
 
     def paint(self, area: Area, style: Style) -> None:
@@ -88,7 +101,9 @@ class Sheet:
         for row in range(area.row, area.row + area.rows):
             self.add(Area(row, area.column, 1, area.columns), np.full(area.columns, np.nan), style)
 
-    def box(self, area: Area, value: Any, style: Style, formula: Callable[[], str] | None = None, lines: int = 1) -> Area:
+    def box(
+        self, area: Area, value: Any, style: Style, formula: Callable[[], str] | None = None, lines: int = 1
+    ) -> Area:
         """One value in merged cells, high enough for its text and for at least so many lines."""
         self.paint(area, style)
         if area.rows * area.columns > 1:
@@ -99,11 +114,23 @@ class Sheet:
 
     def fit(self, area: Area, text: str, style: Style, lines: int = 1) -> None:
         """Make a row high enough for wrapped text. Spreadsheets do not do that for merged cells."""
-        width = sum(self.widths.get(area.column + offset, 10) for offset in range(area.columns)) - 2
+        width = sum(self.widths.get(area.column + offset, 10) for offset in range(area.columns)) - 1
         letters = width * LETTERS_PER_WIDTH * BODY_POINTS / style.points
-        needed = max(lines, sum(ceil(len(line) / letters) for line in text.split("\n")))
+        needed = max(lines, sum(len(wrap(line, max(int(letters), 1))) for line in text.split("\n")))
         height = needed * style.points * LINE_SPACING + ROW_PADDING_POINTS
         self.heights[area.row] = max(self.heights.get(area.row, 0), height)
+
+    def fit_each(self, area: Area, texts: Array, style: Style) -> None:
+        """Fit every row of a column of wrapped text."""
+        letters = self.widths[area.column] * LETTERS_PER_WIDTH * BODY_POINTS / style.points - 2
+        for offset, text in enumerate(texts.tolist()):
+            if len(text) > letters:
+                self.fit(area.part(offset), text, style)
+
+    def on_top(self) -> list[Run]:
+        """The runs in the order of drawing, less those that a later one replaces."""
+        last = {run.area: run for run in self.runs}
+        return [run for run in self.runs if last[run.area] is run]
 
     def widen(self, column: int, *widths: float) -> None:
         """Make columns, from this one on, at least so wide."""

@@ -113,7 +113,8 @@ class StyleIds:
             if style.is_input:
                 cell.style = INPUT_STYLE
             cell.font, cell.fill, cell.number_format = self._font(style), self._fill(style), style.number_format
-            cell.border = Border(Side(), Side(), self._side(style.line_above), self._side(style.line_below))
+            edge = self._side("rule" * style.is_input)
+            cell.border = Border(edge, edge, self._side(style.line_above), self._side(style.line_below))
             cell.alignment = Alignment(style.align, style.vertical, wrap_text=style.wrap, indent=style.indent)  # type: ignore[arg-type]
             cell.quotePrefix = style.quoted
             self._ids[style] = cell.style_id

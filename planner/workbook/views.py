@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 
 import numpy as np
-from openpyxl.utils import get_column_letter as letter
 
 from planner.formula import Cell, column_of
 from planner.rules.timeline import Period
-from planner.workbook.blocks import FIRST_VALUE_COLUMN, LABEL_WIDTH, UNIT_WIDTH, header, label, width_for
+from planner.workbook.blocks import FIRST_VALUE_COLUMN, LABEL_WIDTH, UNIT_WIDTH, header, header_text, label, width_for
 from planner.workbook.book import Book
 from planner.workbook.sheet import Area, Sheet, array
 from planner.workbook.styles import BODY, HEADER, Style
+
+WIDEST_VIEW = 48
 
 
 def view(
     book: Book, sheet: Sheet, area: Area, cell: Cell, style: Style = BODY, skip: int = 0, instead: Cell | None = None
 ) -> Area:
     """The column's values after the first `skip`. Where one is empty, the other column's is shown `instead`."""
-    column, row, length = letter(area.column), area.row, area.rows * area.columns
-    place = f"ROWS({column}${row}:{column}{row})" if area.rows > 1 else f"COLUMNS(${column}{row}:{column}{row})"
+    length, is_down = area.rows * area.columns, area.rows > 1
+    before = Area(area.row - is_down, max(area.column - (not is_down), 1)).address("$")
+    place = "1" if length == 1 else f"ROW()-ROW({before})" if is_down else f"COLUMN()-COLUMN({before})"
     position = f"{skip}+{place}" if skip else place
     values = book.evaluation[cell][skip : skip + length]
     if instead is not None:
@@ -30,7 +32,7 @@ def view(
 
     unit = column_of(cell).unit
     if style.fill != HEADER.fill or unit.is_text:
-        sheet.widen(area.column, *[min(width_for(values, unit), LABEL_WIDTH)] * area.columns)
+        sheet.widen(area.column, *[min(width_for(values, unit), WIDEST_VIEW)] * area.columns)
     return sheet.add(area, values, style.of(unit, style.align), formula)
 
 
@@ -55,14 +57,20 @@ def line(book: Book, sheet: Sheet, row: int, cell: Cell, block: int = 0, style: 
         sheet.put(row, 1, name, style.but(indent=1))
         sheet.widen(1, min(len(name) + 3, 2 * LABEL_WIDTH))
     area = Area(row, FIRST_VALUE_COLUMN, 1, quarters)
-    return view(book, sheet, area, cell, style.but(align="right", wrap=column_of(cell).unit.is_text), block * quarters)
+    return view(book, sheet, area, cell, style.but(align="right"), block * quarters)
 
 
 def add_total(book: Book, sheet: Sheet, area: Area, cell: Cell, skip: int = 0, style: Style = BODY) -> None:
     """The sum of a line, beside it; empty unless every quarter has a figure."""
     total, cells = book.evaluation[cell][skip : skip + area.columns].sum(), area.address()
     unit, column = column_of(cell).unit, area.column + area.columns
-    sheet.put(area.row, column, total, style.of(unit).but(bold=True), lambda: f'IF(COUNT({cells})={area.columns},SUM({cells}),"")')
+    sheet.put(
+        area.row,
+        column,
+        total,
+        style.of(unit).but(bold=True),
+        lambda: f'IF(COUNT({cells})={area.columns},SUM({cells}),"")',
+    )
     sheet.widen(column, width_for(array([total]), unit))
 
 
@@ -71,4 +79,4 @@ def table(book: Book, sheet: Sheet, row: int, cells: Sequence[Cell], rows: int) 
     for place, cell in enumerate(cells, start=1):
         view(book, sheet, Area(row + 1, place, rows), cell, BODY.but(bold=place == 1))
     right = [place for place, cell in enumerate(cells) if not column_of(cell).unit.is_text]
-    return header(sheet, row, [column_of(cell).label for cell in cells], right=right) + rows
+    return header(sheet, row, [header_text(column_of(cell)) for cell in cells], right=right) + rows

@@ -1,7 +1,5 @@
 """Laying out a result as a workbook, and saving it so that nobody's work is lost."""
 
-import shutil
-from itertools import count
 from pathlib import Path
 
 from planner.engine.grid import Grid, Progress
@@ -9,7 +7,7 @@ from planner.engine.portable import portable
 from planner.engine.result import MOST_LIVE_DEPLOYMENTS, MOST_LIVE_ROWS, Result
 from planner.engine.sensitivity import swings
 from planner.errors import InputError
-from planner.files import replacing
+from planner.files import keep_copy, replacing
 from planner.rules.plan_summary import Swing
 from planner.workbook import grid_sheets, input_sheets, plan_sheets
 from planner.workbook.book import Book
@@ -31,7 +29,9 @@ BRIEF_SHEETS = {SUMMARY, GRID_SUMMARY, BY_QUARTER}
 def _results(book: Book) -> None:
     has_plan, has_grid = book.result.scenario.has_plan, book.result.scenario.has_grid
     if has_plan:
-        summary = book.sheet(SUMMARY, "What to get, by when, and what it costs. The Guide sheet explains the rest.", title=book.title)
+        summary = book.sheet(
+            SUMMARY, "What to get, by when, and what it costs. The Guide sheet explains the rest.", title=book.title
+        )
     else:
         grid_sheets.grid_summary_sheet(book, SUMMARY)
     input_sheets.inputs_sheet(book)
@@ -73,16 +73,22 @@ def lay_out(result: Result) -> Book:
     guide = book.sheet("Guide", "What this workbook is, and how to read it.", REFERENCE, landscape=False)
     catalog_sheets(book)
     working_sheets(book)
-    add_input_checks(book, book.sheet("Input checks", "One line for each group of inputs. A fault names its cell.", WORKINGS))
-    glossary_sheet(book, book.sheet("Glossary", "Every quantity in the workbook, in the order of its sheets.", REFERENCE))
+    add_input_checks(
+        book, book.sheet("Input checks", "One line for each group of inputs. A fault names its cell.", WORKINGS)
+    )
+    glossary_sheet(
+        book, book.sheet("Glossary", "Every quantity in the workbook, in the order of its sheets.", REFERENCE)
+    )
     for sheet in book.sheets:
         show_status(book, sheet)
     guide_sheet(book, guide)
-    built = book.sheet("As built", "The scenario and its inputs as they were at build time. The planner reads them back.", WORKINGS)
+    built = book.sheet(
+        "As built", "The scenario and its inputs as they were at build time. The planner reads them back.", WORKINGS
+    )
     built.worksheet.sheet_state = "hidden"
     formulas = formula_areas(book)
     mark_changes(book, built, first_column=2)
-    store(book, built, Record(result.scenario.name, *portable(result), formulas))
+    store(book, built, Record(result.scenario.name, *portable(result), formulas, [sheet.name for sheet in book.sheets]))
     return book
 
 
@@ -92,19 +98,17 @@ def save(pages: Pages, path: Path, live: bool = True, progress: Progress = lambd
         raise InputError(f"Cannot write {path}: give the name of a file that ends in .xlsx.")
     for lock in (f"~${path.name}", f"~${path.name[2:]}", f".~lock.{path.name}#"):  # as Excel and LibreOffice leave them
         if path.exists() and path.with_name(lock).exists():
-            raise InputError(f"{path} is open in a spreadsheet program. Close it, or choose another name. If it is not open, delete {lock}.")
-    kept = None
+            raise InputError(
+                f"{path} is open in a spreadsheet program. Close it, or choose another name. If it is not open, delete {lock}."
+            )
     with replacing(path) as scratch:
         pages.write(scratch, live, progress)
-        if path.exists() and not is_as_built(path):
-            names = (path.with_stem(f"{path.stem}.edited{f'-{number}' * (number > 1)}") for number in count(1))
-            kept = next(name for name in names if not name.exists())
-            with replacing(kept) as copy:
-                shutil.copy2(path, copy)
-    return kept
+        return keep_copy(path) if path.exists() and not is_as_built(path) else None
 
 
-def write_book(result: Result, path: Path, brief: bool = False, progress: Progress = lambda done, total: None) -> Path | None:
+def write_book(
+    result: Result, path: Path, brief: bool = False, progress: Progress = lambda done, total: None
+) -> Path | None:
     book = lay_out(result)
     if brief:
         book.keep_only(BRIEF_SHEETS)

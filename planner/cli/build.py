@@ -1,0 +1,65 @@
+"""`planner build` and `planner table`."""
+
+from pathlib import Path
+
+import click
+
+from planner.cli.options import OUTPUT_FOLDER, PATH, loaded, report_written, scenario_argument, set_option
+
+LAST_MAIN_COLUMN = {"grid": "cost_per_m_output_tokens", "sizing": "peak_requests_per_s", "costs": "cash_high"}
+
+
+@click.command()
+@scenario_argument
+@click.option("-o", "--output", type=PATH, metavar="FILE.xlsx", help="Where to write it.  [default: output/NAME.xlsx]")
+@click.option("--brief", is_flag=True, help="Write only the summaries, as values, for people who only read.")
+@set_option
+def build(scenario: Path, output: Path | None, brief: bool, sets: tuple[str, ...]) -> None:
+    """Write the workbook, and print the answer."""
+    from planner.cli.output import progress_bar
+    from planner.engine.answer import answer, problems
+    from planner.engine.result import settled
+    from planner.workbook.write import write_book
+
+    source = loaded(scenario, sets)
+    output = output or OUTPUT_FOLDER / f"{source.name}{'-brief' * brief}.xlsx"
+    with progress_bar("Building") as progress:
+        result = settled(source)
+        kept = write_book(result, output, brief, progress)
+    click.secho(source.title, bold=True)
+    click.echo("\n".join(answer(result)))
+    for problem in problems(result):
+        click.secho(problem, fg="red", err=True)
+    report_written(output, kept)
+
+
+@click.command()
+@scenario_argument
+@click.argument("name")
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write it as .csv, .json or .parquet.")
+@click.option("--all", "every_column", is_flag=True, help="Print every column. A file always has them all.")
+@set_option
+def table(scenario: Path, name: str, output: Path | None, every_column: bool, sets: tuple[str, ...]) -> None:
+    """Print a result table, or write it to a file.
+
+    NAME is grid, sizing, fleet, orders, costs, chargeback, years, hosting or buying.
+    """
+    from planner.cli.output import print_table, progress_bar, write_table
+    from planner.engine.answer import problems
+    from planner.engine.result import evaluate
+
+    source = loaded(scenario, sets)
+    with progress_bar("Evaluating") as progress:
+        result = evaluate(source, progress)
+        frame = result.table(name)
+        if output:
+            write_table(frame, output)
+    if output:
+        click.echo(f"Wrote {len(frame):,} rows to {output}")
+    else:
+        main_columns = frame.loc[:, : LAST_MAIN_COLUMN.get(name.lower())]  # type: ignore[misc]
+        print_table(
+            frame if every_column else main_columns[sorted(main_columns, key=lambda column: column == "reason")]
+        )
+    for problem in problems(result):
+        click.secho(problem, fg="red", err=True)

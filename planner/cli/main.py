@@ -1,0 +1,43 @@
+"""The `planner` command."""
+
+import warnings
+from typing import Any
+
+import click
+
+from planner.cli.batch import batch
+from planner.cli.build import build, table
+from planner.cli.calibrate import calibrate
+from planner.cli.catalogs import init, list_catalog
+from planner.cli.explain import explain
+from planner.cli.inspect import inspect
+from planner.cli.predict import predict
+from planner.cli.round_trip import diff, pull, roll
+from planner.errors import InputError, InputWarning
+
+BAD_INPUT = 2
+
+
+class _Planner(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings(action="always", category=InputWarning):
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                click.echo(f"Error: {error}", err=True)
+                ctx.exit(BAD_INPUT)
+
+
+@click.group(
+    cls=_Planner,
+    commands=[init, build, table, explain, batch, diff, pull, roll, list_catalog, inspect, predict, calibrate],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="llm-capacity-planner")
+def main() -> None:
+    """Plan the GPUs for serving language models, and get a workbook with live formulas.
+
+    Start with `planner init`, then `planner build scenario.yaml`. A SCENARIO is a YAML file, or a workbook that the
+    planner built, edited or not.
+    """

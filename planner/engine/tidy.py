@@ -1,0 +1,114 @@
+"""A scenario as a person would want to read it: no defaults, nothing implied, and whole without its workbook."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from planner.catalog.catalog import EDITABLE_SECTIONS, Catalog
+from planner.catalog.rows import Row
+from planner.engine.plan import Plan
+from planner.engine.portable import pins, portable
+from planner.engine.result import Result
+from planner.formula import Input
+from planner.rules.assumptions import MARKET
+from planner.rules.prices import ON_DEMAND, TERM_QUARTERS
+from planner.scenario.fields import Listed, Named, Node
+from planner.scenario.overrides import with_value
+from planner.scenario.scenario import value_at
+from planner.scenario.schema import MODEL_TEXTS, SCHEMA, model_path
+from planner.scenario.validate import Document, KeyPath
+
+ALWAYS_USED = ("speed", "ranges")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for item in (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _texts(item)
+
+
+def _stripped(value: Any, node: Node, keep_defaults: bool = False) -> Any:
+    """None for whatever may be left out."""
+    if isinstance(value, dict) and isinstance(node, dict | Named):
+        keys = [key for key in node if key in value] if isinstance(node, dict) else value
+        kept = {
+            key: _stripped(
+                value[key],
+                node[key] if isinstance(node, dict) else node.item,
+                keep_defaults or key in EDITABLE_SECTIONS,
+            )
+            for key in keys
+        }
+        return {key: item for key, item in kept.items() if item is not None} or None
+    if isinstance(node, Listed) and isinstance(value, list) and not (node.single and len(value) == 1):
+        return [_stripped(item, node.item, True) for item in value]
+    declared = node.item if isinstance(node, Listed) else node
+    is_default = isinstance(declared, Input) and value in (declared.default, [declared.default])
+    return None if is_default and not keep_defaults else value
+
+
+def _catalog_changes(document: Document, own: Catalog, other: Catalog) -> Iterator[tuple[KeyPath, Any]]:
+    """The figures, of entries in use, by which one catalog differs from the one that the document will be read with."""
+    used = {*_texts(document), "chat"}
+    for section, table in EDITABLE_SECTIONS.items():
+        for name, row in own[section].items():
+            entry, theirs = document.get(section, {}).get(name, {}), other[section].get(name)
+            if (name not in used and section not in ALWAYS_USED) or row == theirs or "base" in entry or "recipe" in row:
+                continue
+            for key in (*table.inputs(), *MODEL_TEXTS * (section == "models" and theirs is None)):
+                if row.get(key) not in (None, "", (theirs or {}).get(key)):
+                    yield (section, name, *(model_path(key) if section == "models" else (key,))), row[key]
+    provider = document.get("assumptions", {}).get("provider", MARKET)
+    for gpu in (name for name in own["gpus"] if name in used):
+        quote: Row = own["quotes"].get(f"{provider} {gpu}", {})
+        if (
+            quote != other["quotes"].get(f"{provider} {gpu}", {})
+            and value_at(document, ("prices", gpu, ON_DEMAND)) is None
+        ):
+            yield from ((("prices", gpu, term), quote[term]) for term in (ON_DEMAND, *TERM_QUARTERS) if term in quote)
+        if (purchase := own["prices"][gpu].get("list_purchase")) != other["prices"].get(gpu, {}).get("list_purchase"):
+            yield ("prices", gpu, "purchase"), purchase
+
+
+def tidy(result: Result, catalog: Catalog) -> Document:
+    """The result's scenario, such that it gives the same numbers when it is read with the given catalog."""
+    document, own = portable(result)
+    for path, pinned in pins(result).items():
+        without = with_value(document, path, None)
+        holder = without[path[0]] if path[1:] else without
+        del holder[path[-1]]
+        if pins(Result(replace(result.scenario, document=without))).get(path) == pinned:
+            document = without
+    if isinstance(budget := value_at(document, ("plan", "budget")), list) and len(set(budget)) == 1 < len(budget):
+        document = with_value(
+            document, ("plan", "budget"), budget[0] if len(budget) >= len(Plan(result.scenario).quarters) else budget
+        )
+    for path, value in list(_catalog_changes(document, own, catalog)):
+        if value_at(document, path) is None:
+            document = with_value(document, path, value)
+    if result.scenario.has_plan:
+        plan = Plan(result.scenario)
+        document["services"] = {name: _without_implied(plan, service) for name, service in document["services"].items()}
+    tidied: Document = _stripped(document, SCHEMA)
+    return tidied
+
+
+def _without_implied(plan: Plan, service: Row) -> Row:
+    bare = {key: value for key, value in service.items() if key != "compare_with"}
+    if "measured" in bare:
+        bare["measured"] = {key: value for key, value in bare["measured"].items() if key != "gpu"}
+    implied = plan.implied(bare)
+    return service | {
+        key: bare.get(key) for key in ("compare_with", "measured") if implied.get(key) == service.get(key)
+    }
+
+
+def differences(before: Any, after: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any, Any]]:
+    """Each place where two documents differ, with both values. A service or entry that only one has is one place."""
+    whole = len(path) == 2 and path[0] == "services" and not (before and after)
+    if isinstance(before or after, dict) and isinstance(after or before, dict) and not whole:
+        for key in (before or {}) | (after or {}):
+            yield from differences((before or {}).get(key), (after or {}).get(key), (*path, key))
+    elif before != after:
+        yield path, before, after

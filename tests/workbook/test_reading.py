@@ -1,0 +1,129 @@
+"""Reading a workbook back after people have worked in it."""
+
+import copy
+from pathlib import Path
+
+import openpyxl
+import pytest
+from openpyxl.utils import get_column_letter, range_boundaries
+from support import SCENARIOS, built, cells_named, edited
+
+import planner
+from planner.catalog.catalog import shipped_catalog
+from planner.errors import InputWarning
+
+PLAN = SCENARIOS / "quarterly-plan.yaml"
+STORED = Path(__file__).with_name("stored")
+
+
+@pytest.fixture
+def book(tmp_path):
+    return built(tmp_path, PLAN)
+
+
+def cash(path):
+    return planner.evaluate(planner.load(path)).costs.cash.sum()
+
+
+def insert(workbook, title, row=0, column=0):
+    """Insert a row or a column and move the defined names, as a spreadsheet program does."""
+    workbook[title].insert_rows(row) if row else workbook[title].insert_cols(column)
+    for name in workbook.defined_names.values():
+        sheet, area = next(name.destinations)
+        if sheet == title:
+            left, top, right, bottom = range_boundaries(area)
+            left, right = (get_column_letter(place + (0 < column <= place)) for place in (left, right))
+            top, bottom = (place + (0 < row <= place) for place in (top, bottom))
+            name.attr_text = f"'{title}'!${left}${top}:${right}${bottom}"
+
+
+def test_sorting_and_extra_rows_columns_and_sheets_change_nothing(book):
+    typed = edited(book, {("price_on_demand", 12): 5, ("stated_demand", 9): 400})
+    expected, workbook = cash(typed), openpyxl.load_workbook(typed)
+    for title in ("Prices", "GPUs", "Orders"):
+        sheet = workbook[title]
+        rows = list(sheet.iter_rows(min_row=6))
+        for row, values in zip(rows, [[cell.value for cell in row] for row in reversed(rows)], strict=True):
+            for cell, value in zip(row, values, strict=True):
+                cell.value = value
+    for title, row, column in (
+        ("Inputs", 8, 0),
+        ("Prices", 9, 0),
+        ("Prices", 0, 10),
+        ("Orders", 20, 0),
+        ("Services", 0, 4),
+        ("Demand", 17, 0),
+        ("Demand", 0, 4),
+    ):
+        insert(workbook, title, row, column)
+    workbook.create_sheet("My notes")["A1"] = "hello"
+    workbook.save(typed)
+    with pytest.warns(InputWarning) as warned:
+        assert cash(typed) == pytest.approx(expected) != cash(book)
+    assert [str(warning.message).split(": ", 1)[1] for warning in warned] == [
+        "Sheets that the planner did not make stay in that file only: My notes."
+    ]
+
+
+def test_whatever_was_typed_over_is_reported_by_cell(book):
+    changes = {("cost_cash", 1): 5, ("cost_expense", 2): "=E11*1.1", ("need_gpus", 3): None, "quote_on_demand": 9.99}
+    workbook = openpyxl.load_workbook(edited(book, changes))
+    workbook["Summary"]["A7"] = 1
+    workbook.save(book)
+    cells = [
+        cells_named(workbook, key[0])[key[1]] if isinstance(key, tuple) else cells_named(workbook, key)[0]
+        for key in changes
+    ]
+    with pytest.warns(InputWarning) as warned:
+        planner.load(book)
+    reported = str(warned[0].message).partition("typed over at ")[2].partition(". The")[0].split(", ")
+    assert set(reported) == {"Summary!A7", *(f"{cell.parent.title}!{cell.coordinate}" for cell in cells)}
+
+
+def test_an_order_typed_under_the_ledger_is_not_lost(book):
+    workbook = openpyxl.load_workbook(book)
+    row = workbook["Orders"].max_row + 1
+    for column, value in enumerate(["h100", 3, "Owned", "Q1 2027"], start=2):
+        workbook["Orders"].cell(row, column, value)
+    workbook.save(book)
+    with pytest.warns(InputWarning, match=f"Row {row} of Orders had no formulas"):
+        assert planner.evaluate(planner.load(book)).orders["count"].iloc[-1] == 3
+
+
+def test_a_formula_in_an_input_needs_its_value(book):
+    with pytest.raises(planner.InputError, match=r"Inputs!C11 \(Headroom\): holds a formula with no stored value"):
+        planner.load(edited(book, {"headroom": "=0.1*2"}))
+
+
+def test_files_that_cannot_be_read_back(book, tmp_path):
+    openpyxl.Workbook().save(tmp_path / "foreign.xlsx")
+    (tmp_path / "cut.xlsx").write_bytes(book.read_bytes()[:50_000])
+    for path, message in {
+        tmp_path / "foreign.xlsx": "not built by the planner",
+        tmp_path / "cut.xlsx": "is damaged",
+        tmp_path / "absent.xlsx": "No such file",
+        edited(book, {"format_version": 2}, "newer.xlsx"): "format 2.*Upgrade",
+        edited(book, {"planner_record": "#abcd"}, "scrambled.xlsx"): "is damaged",
+        edited(book, {"service_name": "renamed"}, "renamed.xlsx"): "'support-chat' has been deleted or renamed",
+    }.items():
+        with pytest.raises(planner.InputError, match=message):
+            planner.load(path)
+
+
+def test_a_workbook_keeps_its_own_catalog(book, monkeypatch):
+    before, catalog = cash(book), shipped_catalog()
+    for section in ("gpus", "models", "quotes"):
+        monkeypatch.setitem(catalog, section, copy.deepcopy(catalog[section]))
+        catalog[section].clear()
+    assert cash(book) == before
+
+
+@pytest.mark.parametrize("name", ["format-1.yaml", "format-1.xlsx"])
+def test_stored_files_of_format_1_still_open(name):
+    """These files are never to be regenerated. The figures are worked out in the scenario's comments."""
+    result = planner.evaluate(
+        planner.load(STORED / name, {"assumptions.headroom": "50%"} if name.endswith("yaml") else {})
+    )
+    assert result.sizing.gpus.tolist() == [8, 14]
+    assert result.costs.cash.tolist() == [35_040, 74_460]
+    assert result.grid.kv_gib.tolist() == [2]
