@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from planner.errors import InputError
+from planner.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
     from planner.api import Result, Scenario, evaluate, load, write_workbook
 
-__all__ = ["InputError", "Result", "Scenario", "evaluate", "load", "write_workbook"]
+__all__ = ["InputError", "InputWarning", "Result", "Scenario", "evaluate", "load", "write_workbook"]
 
 
 def __getattr__(name: str) -> Any:

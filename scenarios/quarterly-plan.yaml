@@ -10,15 +10,15 @@ assumptions:
   lead_quarters_owned: 2
 
 prices:                                   # negotiated; every other price is the market's median
-  H100-SXM: {on_demand: 3.60, reserved_1y: 2.60, reserved_3y: 2.15}
-  H200-SXM: {on_demand: 4.40, reserved_1y: 3.20, reserved_3y: 2.60}
+  H100-SXM: {on_demand: 3.60, reserved_1y: 2.70, reserved_3y: 2.35}
+  H200-SXM: {on_demand: 4.40, reserved_1y: 3.30, reserved_3y: 3.00}
 
 plan:
   start: 2027-Q1
   quarters: 8
-  budget: [1.2M, 1.3M, 4.5M, 1.6M, 1.8M, 2M, 2.2M, 2.4M]
+  budget: [550k, 550k, 2.5M, 900k, 900k, 900k, 900k, 1M]
   limits:
-    owned_power_kw: 110                   # what our own data hall can take
+    owned_power_kw: 75                    # what our own data hall can take
 
 services:
   support-chat:

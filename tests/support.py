@@ -17,7 +17,8 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 SCENARIOS = ROOT / "scenarios"
 ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Calc/Formula/Load"><prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item>
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
+<prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item>
 </oor:items>"""
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")

@@ -14,7 +14,7 @@ _DATA = files("planner.catalog") / "data"
 
 def csv_rows(file_name: str, text_columns: set[str]) -> list[Row]:
     """The rows of a shipped CSV file, without their empty numbers."""
-    with (_DATA / file_name).open(encoding="utf-8", newline="") as file:
+    with (_DATA / file_name).open(encoding="utf-8") as file:
         return [
             {
                 key: value if key in text_columns else float(value)

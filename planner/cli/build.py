@@ -57,7 +57,7 @@ def table(scenario: Path, name: str, output: Path | None, every_column: bool, se
     if output:
         click.echo(f"Wrote {len(frame):,} rows to {output}")
     else:
-        main_columns = frame.loc[:, : LAST_MAIN_COLUMN.get(name.lower())]  # type: ignore[misc]
+        main_columns = frame.loc[:, : LAST_MAIN_COLUMN.get(name.lower())]
         print_table(
             frame if every_column else main_columns[sorted(main_columns, key=lambda column: column == "reason")]
         )

@@ -1,5 +1,6 @@
 """The `planner` command."""
 
+import gc
 import warnings
 from typing import Any
 
@@ -16,10 +17,12 @@ from planner.cli.round_trip import diff, pull, roll
 from planner.errors import InputError, InputWarning
 
 BAD_INPUT = 2
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # with Python's 700, collecting garbage takes a tenth of a build
 
 
 class _Planner(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         with warnings.catch_warnings(action="always", category=InputWarning):
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             try:

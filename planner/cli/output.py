@@ -1,15 +1,20 @@
 """Showing tables in the terminal, and writing them to files."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-import pandas as pd
 
 from planner.errors import InputError
 from planner.files import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_ROWS_SHOWN = 200
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet would run CSV text that starts so
@@ -20,6 +25,7 @@ def _guarded(value: object) -> object:
 
 
 def _write_csv(frame: pd.DataFrame, path: Path) -> None:
+    import pandas as pd
     from pyarrow import Table, csv
 
     frame = frame.copy(deep=False)
@@ -61,7 +67,8 @@ def print_table(frame: pd.DataFrame) -> None:
     shown = frame.head(MOST_ROWS_SHOWN) if sys.stdout.isatty() else frame
     texts = {
         str(name): [
-            "" if pd.isna(value) else _number(value) if isinstance(value, float) else str(value) for value in column
+            "" if empty else _number(value) if isinstance(value, float) else str(value)
+            for value, empty in zip(column, column.isna(), strict=True)
         ]
         for name, column in shown.items()
     }

@@ -18,7 +18,7 @@ def answer(result: Result) -> Iterator[str]:
         for ordered, what in zip(values[OrderLine.ordered], values[OrderLine.what], strict=True):
             if what:
                 yield f"  {ordered}  {what}"
-        if (more := len(result.orders) - values.rows(OrderLine)) > 0:
+        if (more := int(values[Order.active].sum()) - values.rows(OrderLine)) > 0:
             yield f"  and {more} more orders"
         if values.item(Totals.complete):
             yield values.item(Totals.saving_words)

@@ -84,7 +84,10 @@ def diff(first: Scenario, second: Scenario) -> tuple[pd.DataFrame, pd.DataFrame]
 
 
 def only_differences(scenario: Scenario, base: Scenario) -> Document:
-    """What a file that extends the base must say to give the scenario. Proposals that would come out the same are left out."""
+    """What a file that extends the base must say to give the scenario.
+
+    Proposals that would come out the same are left out.
+    """
     before, after = tidy(Result(base), base.catalog), tidy(settled(scenario), base.catalog)
     changes = list(differences(before, after))
     typed = [

@@ -58,7 +58,10 @@ def grid_subject(result: Result, row: int) -> Subject:
     keys = {"grid": {GRID_KEYS[axis]: value for axis, value in asked.items()}}
     scenario = _narrowed(result.scenario, keys, ("plan", "services", "holdings", "orders", "compare"))
     numbers = {"context": -1, "output_tokens": -1, "tokens_per_second": -1, "ttft_seconds": 1}
-    title = f"Row {row + 1}: {asked['model']} on {asked['gpu']}, {asked['context']:,} tokens of context, {asked['users']:,} users"
+    title = (
+        f"Row {row + 1}: {asked['model']} on {asked['gpu']}, {asked['context']:,} tokens of context, "
+        f"{asked['users']:,} users"
+    )
     movable = {key: (asked[key], sign) for key, sign in numbers.items() if asked[key]}
     return Subject(
         title, scenario, ("grid",), 0, (GridRow.fewest_gpus, GridRow.cost_per_month), GridRow.reason, movable
@@ -83,7 +86,7 @@ def service_subject(result: Result, name: str, quarter: int) -> Subject:
 
 
 def _shown(step: Step, value: Any) -> str:
-    unit = step.column.unit
+    unit = step.column().unit
     if isinstance(value, str | bool):
         return str(value)
     if unit.kind is Kind.SHARE:
@@ -104,25 +107,25 @@ def tree(
         """Values that are only passed on, empty or 0, and the steps of a search, are skipped."""
         found: list[Step] = []
         for source in [] if cell.table is TunedSetup else sources_of(evaluation, cell):
-            same_search = (family := getattr(cell.column, "family", "")) and family == getattr(
-                source.column, "family", ""
+            same_search = (family := getattr(cell.column(), "family", "")) and family == getattr(
+                source.column(), "family", ""
             )
-            passed_on = source.column.label == cell.column.label and value(source) == value(cell)
-            if same_search or (passed_on and isinstance(source.column, Rule)):
+            passed_on = source.column().label == cell.column().label and value(source) == value(cell)
+            if same_search or (passed_on and isinstance(source.column(), Rule)):
                 found += below(source)
             elif (
                 value(source) == value(source)
-                and source.column.unit.number_format != "0"
+                and source.column().unit.number_format != "0"
                 and (value(source) != 0 or cell.table is Need)
             ):
                 found.append(source)
         return list(dict.fromkeys(found + _searched_over(cell)))
 
     sources = below(step)
-    is_input = isinstance(step.column, Input)
+    is_input = isinstance(step.column(), Input)
     mark = f"  [input: {step.table.title}]" if is_input else "  (see above)" * (step in seen and bool(sources))
     mark = "  [fitted]" if step.table is TunedSetup else mark
-    yield f"{lead}{branch}{step.column.label}: {_shown(step, value(step))}{mark}"
+    yield f"{lead}{branch}{step.column().label}: {_shown(step, value(step))}{mark}"
     if step in seen or depth == 0:
         return
     seen.add(step)
@@ -133,8 +136,8 @@ def tree(
 
 def _searched_over(step: Step) -> list[Step]:
     """A search's result comes from its tests, not from its branches."""
-    formula = formula_for(step.table, step.name)
-    if formula is None or "search" not in getattr(step.column, "family", ""):
+    formula = formula_for((step.table, step.name))
+    if formula is None or "search" not in getattr(step.column(), "family", ""):
         return []
     names = dict.fromkeys(cell.name for cell in formula.cells() if not getattr(column_of(cell), "family", ""))
     return [Step(step.table, name, step.row) for name in names]
@@ -165,7 +168,8 @@ def remedies(subject: Subject) -> list[str]:
         gpus = {name: subject.gpus_with("gpus", name) for name in Result(subject.scenario).evaluation[Gpu.name]}
         found += [(OTHER_GPU, "gpus", name) for name in [name for name in gpus if gpus[name]][:1]]
     return [
-        f"{dotted((*subject.path, key))}={value if isinstance(value, str) else f'{value:.10g}'}  (GPUs: {subject.gpus_with(key, value):,.0f})"
+        f"{dotted((*subject.path, key))}={value if isinstance(value, str) else f'{value:.10g}'}  "
+        f"(GPUs: {subject.gpus_with(key, value):,.0f})"
         for _, key, value in sorted(found, key=lambda item: item[0])
     ]
 

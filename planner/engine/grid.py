@@ -1,15 +1,16 @@
 """Expanding a grid into its rows. Memory and speed are worked out once for each distinct deployment."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 from os import cpu_count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from planner.engine.frames import frame_of
 from planner.engine.tables import Deployments, columns_of, crossed, numbered
@@ -21,6 +22,9 @@ from planner.rules.setups import FROM_GRID
 from planner.scenario.consistency import as_list
 from planner.scenario.scenario import Scenario
 from planner.scenario.schema import GRID_KEYS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BLOCK_ROWS = 2**17  # a large grid is evaluated in blocks, to bound memory and use every core
 BLOCK_DEPLOYMENTS = 2**13
@@ -71,6 +75,8 @@ class Grid:
 
     def _first_with_same(self, axes: tuple[str, ...], numbers: Array) -> tuple[Array, Array]:
         """For each row, which distinct combination of some axes it has; and the first grid row with each."""
+        import pandas as pd
+
         first = numbers
         for axis, values in self.axes.items():
             if axis not in axes and len(values) > 1:

@@ -55,5 +55,5 @@ def declared_at(table: type[Table], column: str, path: KeyPath) -> Input:
 
 
 def keeps_its_value(table: type[Table]) -> bool:
-    """Emptying a price or a catalog's figure would quietly bring back another, so a cell that was built with one needs one."""
+    """Emptying a price or a catalog's figure would quietly bring back another, so a filled cell must stay filled."""
     return table in CATALOGS

@@ -138,7 +138,8 @@ class Plan:
         """All the plan's tables, with each service on the given one of its allowed GPUs."""
         teams = [*dict.fromkeys(self.team_of.values()), UNALLOCATED]
         team_rows = {team: number for number, team in enumerate(teams[:-1], start=1)}
-        services, phases = [], []
+        services: list[Row] = []
+        phases: list[Row] = []
         for number, (name, service) in enumerate(self.services.items(), start=1):
             row = self._service_row(name, service, option)
             services.append(

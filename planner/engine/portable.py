@@ -9,13 +9,14 @@ from planner.catalog.rows import Row
 from planner.engine.grid import Grid
 from planner.engine.plan import Plan
 from planner.engine.result import Result
-from planner.scenario.validate import Document
+from planner.scenario.overrides import with_value
+from planner.scenario.validate import Document, KeyPath
 
 
-def pins(result: Result) -> dict[tuple[str, ...], Any]:
+def pins(result: Result) -> dict[KeyPath, Any]:
     """The choices that decide where cells lie or start out, by path. Written out, they survive any edit."""
     scenario = result.scenario
-    chosen: dict[tuple[str, ...], Any] = {("calculator",): result.calculation}
+    chosen: dict[KeyPath, Any] = {("calculator",): result.calculation}
     if scenario.has_grid:
         chosen["compare",] = Grid(scenario).selection
     if scenario.has_plan:
@@ -47,8 +48,8 @@ def portable(result: Result) -> tuple[Document, Catalog]:
     document = {
         key: _without_paths(value) if key in ("what_if", "sweep") else value for key, value in scenario.document.items()
     }
-    for (*section, key), value in pins(result).items():
-        document |= {section[0]: document[section[0]] | {key: value}} if section else {key: value}
+    for path, value in pins(result).items():
+        document = with_value(document, path, value)
     models, rows = dict(document.get("models", {})), dict(scenario.catalog["models"])
     for name in [name for name in models if not _from_catalog(name, models)]:  # its figures stand in the catalog
         rows[name] = {key: value for key, value in rows[name].items() if key != "recipe"}

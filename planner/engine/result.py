@@ -1,9 +1,10 @@
 """Evaluating a scenario, and its result tables."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from planner.catalog.rows import Row
 from planner.engine.frames import frame_of
@@ -22,6 +23,9 @@ from planner.rules.fleet import Fleet
 from planner.rules.money import Charge, Chargeback, Cost, FiscalYear
 from planner.rules.setups import FROM_CALCULATOR
 from planner.scenario.scenario import Scenario
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_LIVE_ROWS = 50_000
 MOST_LIVE_DEPLOYMENTS = 5_000
@@ -91,7 +95,8 @@ class Result:
     def _require(self, name: str) -> None:
         if name in GRID_TABLES + PLAN_TABLES and name not in self.names:
             raise InputError(
-                f"This scenario has no {'grid' if name in GRID_TABLES else 'plan'}. Its tables: {', '.join(self.names)}."
+                f"This scenario has no {'grid' if name in GRID_TABLES else 'plan'}. Its tables: "
+                f"{', '.join(self.names)}."
             )
         if name not in self.names:
             raise InputError(f"There is no table '{name}'. {suggestion(name, self.names)}")
@@ -120,7 +125,10 @@ class Result:
     @cached_property
     def sizing(self) -> pd.DataFrame:
         """One row for each service and quarter."""
-        lines = "peak_gpus region_gpus headroom_gpus spare_gpus gpus_low gpus_high replica_gpus capacity utilisation evidence reason"
+        lines = (
+            "peak_gpus region_gpus headroom_gpus spare_gpus gpus_low gpus_high replica_gpus capacity "
+            "utilisation evidence reason"
+        )
         cells = (
             _cells(Load, "service quarter gpu")
             | _cells(Need, "replicas gpus limit")
@@ -146,7 +154,10 @@ class Result:
     @cached_property
     def costs(self) -> pd.DataFrame:
         """One row for each quarter."""
-        parts = "on_demand_usd rent_usd running_usd tokens_usd purchases_usd prepayments_usd depreciation_usd amortisation_usd"
+        parts = (
+            "on_demand_usd rent_usd running_usd tokens_usd purchases_usd prepayments_usd "
+            "depreciation_usd amortisation_usd"
+        )
         more = "fiscal_year budget budget_gap local_cash local_expense variance volume_variance price_variance"
         return self._frame(
             "costs",

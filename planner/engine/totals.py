@@ -9,7 +9,7 @@ _PLAN = ("cash", "expense", "discounted_cash", "cash_low", "cash_high", "budget_
 
 def totals(result: Result) -> dict[str, float]:
     """A plan's totals, and a grid's sums over the rows that have a figure. A total that cannot be given is NaN."""
-    figures = {}
+    figures: dict[str, float] = {}
     if result.scenario.has_plan:
         figures |= {name: result.evaluation.item(Totals().cell(name)) for name in _PLAN}
     if result.scenario.has_grid:

@@ -40,8 +40,8 @@ from planner.formula.values import Array
 
 __all__ = [
     "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
-    "Scalars", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "digit", "exp", "family", "find", "find_or", "fixed",
-    "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link", "ln", "max_", "min_", "mod",
-    "otherwise", "position_of_smallest", "require", "right_number", "round_", "round_down", "round_up", "rule",
-    "smallest", "total", "when",
+    "Scalars", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "digit", "exp", "family", "find",
+    "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link", "ln",
+    "max_", "min_", "mod", "otherwise", "position_of_smallest", "require", "right_number", "round_", "round_down",
+    "round_up", "rule", "smallest", "total", "when",
 ]  # fmt: skip

@@ -35,9 +35,7 @@ class Evaluation:
         """A what-if on one column. Whatever does not depend on it is not worked out again."""
         changed = Evaluation(self.data | {cell.table: self.data[cell.table] | {cell.name: array}})
         key = cell.table, cell.name
-        changed._columns |= {
-            own: kept for own, kept in self._columns.items() if own != key and key not in sources(*own)
-        }
+        changed._columns |= {own: kept for own, kept in self._columns.items() if own != key and key not in sources(own)}
         return changed
 
     def rows(self, table: type[Table]) -> int:
@@ -66,7 +64,7 @@ class Evaluation:
     def _compact(self, table: type[Table], name: str) -> Array:
         """A column, as a single element if its rule gives every row the same."""
         if (table, name) not in self._columns:
-            column, formula = table.columns[name], formula_for(table, name)
+            column, formula = table.columns[name], formula_for((table, name))
             if not self.has(table):
                 array = values.array_of([None], column.unit.is_text)
             elif formula is not None:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from inspect import getdoc
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast
 
 from planner.formula.nodes import Cell, Formula, Term, formula_of
 from planner.formula.unit import POSITION, Unit
 
 T = TypeVar("T", bound="Table")
+R = TypeVar("R")
 LARGEST_INPUT = 1e15  # spreadsheets hold 15 significant digits
 
 
@@ -94,6 +95,7 @@ class Table:
     title: ClassVar[str] = ""
     prefix: ClassVar[str] = ""  # of its columns' defined names
     columns: ClassVar[dict[str, Column]] = {}
+    _inputs: ClassVar[dict[str, Input]] = {}
 
     number = Given("#", POSITION, "The row's number, by which other tables find it.")
 
@@ -101,11 +103,13 @@ class Table:
         self.at = None if at is None else formula_of(at)
 
     def __init_subclass__(cls, title: str = "", prefix: str = "") -> None:
-        cls.title, cls.prefix, cls.columns = title or cls.title, prefix or cls.prefix, {}
+        cls.title, cls.prefix, cls.columns, cls._inputs = title or cls.title, prefix or cls.prefix, {}, {}
         for base in reversed(cls.__mro__):
             for item in vars(base).values():
                 members = item.members if isinstance(item, Family) else [getattr(item, "column", item)]
-                cls.columns |= {member.name: member for member in members if isinstance(member, Column)}
+                for member in members:
+                    if isinstance(member, Column):
+                        cls._add(member)
 
     @property
     def position(self) -> Cell:
@@ -124,15 +128,29 @@ class Table:
         """Add a column that is generated from another declaration."""
         column.name = name
         setattr(cls, name, column)
-        cls.columns[name] = column
+        cls._add(column)
+
+    @classmethod
+    def _add(cls, column: Column) -> None:
+        cls.columns[column.name] = column
+        if isinstance(column, Input):
+            cls._inputs[column.name] = column
 
     @classmethod
     def inputs(cls) -> dict[str, Input]:
-        return {name: column for name, column in cls.columns.items() if isinstance(column, Input)}
+        return cls._inputs
 
 
 class Scalars(Table):
     """A table of one row, whose cells any formula can read."""
+
+
+ColumnKey: TypeAlias = tuple[type[Table], str]
+
+
+def _once(work: Callable[[ColumnKey], R]) -> Callable[[ColumnKey], R]:
+    """functools.cache, keeping the function's type."""
+    return cast(Callable[[ColumnKey], R], cache(work))
 
 
 def _meaning(build: Callable[..., Term]) -> str:
@@ -163,16 +181,17 @@ def column_of(cell: Cell) -> Column:
     return cell.table.columns[cell.name]
 
 
-@cache
-def formula_for(table: type[Table], name: str) -> Formula | None:
+@_once
+def formula_for(key: ColumnKey) -> Formula | None:
     """A rule's formula on the given table; None for a column that has none."""
+    table, name = key
     column = table.columns[name]
     return formula_of(column.build(table())) if isinstance(column, Rule) else None
 
 
-@cache
-def sources(table: type[Table], name: str) -> frozenset[tuple[type[Table], str]]:
+@_once
+def sources(key: ColumnKey) -> frozenset[ColumnKey]:
     """Every column that a column depends on, however indirectly."""
-    formula = formula_for(table, name)
+    formula = formula_for(key)
     direct = {(cell.table, cell.name) for cell in formula.cells()} if formula is not None else set()
-    return frozenset(direct.union(*(sources(*key) for key in direct)))
+    return frozenset(direct.union(*map(sources, direct)))

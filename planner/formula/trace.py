@@ -1,7 +1,8 @@
 """Unfolding one value into the values that it was worked out from."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from planner.formula.evaluate import Evaluation
 from planner.formula.functions import CHOOSE, IF
@@ -9,14 +10,14 @@ from planner.formula.nodes import Across, Call, Cell, Formula
 from planner.formula.table import Column, Scalars, Table, formula_for
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """One cell of one table. Rows count from 0."""
 
     table: type[Table]
     name: str
     row: int
 
-    @property
     def column(self) -> Column:
         return self.table.columns[self.name]
 
@@ -53,5 +54,5 @@ def _read(evaluation: Evaluation, formula: Formula, row: int) -> Iterator[Step]:
 
 def sources_of(evaluation: Evaluation, step: Step) -> list[Step]:
     """The cells that a cell's value came from: those in the branches that were taken. A sum by key has none."""
-    formula = formula_for(step.table, step.name)
+    formula = formula_for((step.table, step.name))
     return [] if formula is None else list(dict.fromkeys(_read(evaluation, formula, step.row)))

@@ -90,7 +90,7 @@ def slice_number(texts: Array, part: slice) -> Array:
 
 def find(wanted: Array, keys: Array) -> Array:
     """The 1-based position of each wanted key, ignoring case; NaN where there is none."""
-    fold = (lambda key: key.lower()) if keys.dtype == object else (lambda key: key)
+    fold: Callable[[Any], Any] = (lambda key: key.lower()) if keys.dtype == object else (lambda key: key)
     positions = {fold(key): number for number, key in reversed(list(enumerate(keys.tolist(), start=1))) if key != ""}
     return np.array([positions.get(fold(key), np.nan) for key in wanted.tolist()], dtype=float)
 

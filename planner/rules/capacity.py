@@ -213,7 +213,8 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def speed_reason(self) -> Formula:
         """The target, against the best that one user alone would get."""
         return join(
-            "Speed: needs ", fixed(self.deployment.tokens_per_second, 1), " tokens/s for each user; the best layout gives ",
+            "Speed: needs ", fixed(self.deployment.tokens_per_second, 1),
+            " tokens/s for each user; the best layout gives ",
             fixed(u.MS_PER_SECOND / self.best_ms, 1), ". Lower the target, or try smaller weights or a faster GPU.",
         )  # fmt: skip
 

@@ -53,7 +53,7 @@ class Costed(Sized):
 
     @rule("Layout", u.TEXT)
     def layout_name(self) -> Formula:
-        """How a replica is spread over GPUs: TP splits each layer, PP cuts the layers into stages, EP spreads experts."""
+        """How a replica is spread over GPUs: TP splits each layer, PP makes stages, EP spreads experts."""
         return when(self.feasible, self.split.name)
 
     @rule("GPUs per layer (TP)", u.GPUS)

@@ -153,9 +153,11 @@ class Best(Table, title="Cheapest by model", prefix="best"):
         """The answer for this model."""
         served = join(
             self.model, " is cheapest on ", self.way, ", at ", dollars(self.cost_per_month), " a month.",
-            when(self.row.quality_risk, " Test its quality at this context."),
+            when(self.row.verdict.quality_risk, " Test its quality at this context."),
         )  # fmt: skip
-        return if_(known(self.cost_per_month), served, join(self.model, " on ", self.row.gpu, ": ", self.row.reason))
+        return if_(
+            known(self.cost_per_month), served, join(self.model, " on ", self.row.gpu, ": ", self.row.verdict.reason)
+        )
 
 
 class GridTotals(Scalars, title="Grid totals", prefix="overall"):

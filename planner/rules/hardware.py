@@ -23,7 +23,6 @@ SPLITS = (
     ("TP 16", 16, 1, False),
     ("EP 16", 16, 1, True),
     ("TP 8 × PP 4", 8, 4, False),
-    ("EP 32", 32, 1, True),
 )
 SPLIT_NAMES = [split[0] for split in SPLITS]
 

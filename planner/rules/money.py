@@ -224,7 +224,7 @@ class Charge(Table, title="Charges", prefix="charge"):
 
     @rule("Expense of a GPU", u.USD)
     def gpu_usd(self) -> Formula:
-        """Its GPU type's expense over the need for it, idle GPUs included; on-demand rent if it is bought by the token."""
+        """Its GPU type's expense, idle GPUs included, over the need; on-demand rent if it is bought by the token."""
         shared = when(self.fleet.needed > 0, self.fleet.expense_usd / self.fleet.needed)
         return when(self.fleet.position > 0, if_(self.need.hosted, self.fleet.gpu_rent_usd, shared))
 

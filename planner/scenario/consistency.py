@@ -92,8 +92,8 @@ def _check_service(names: Names, service: Row, path: KeyPath) -> None:
     if isinstance(service[basis], list):
         if None in service[basis]:
             raise names.fail((*path, basis, service[basis].index(None)), "is empty. Write 0 for no demand.")
-        if extra := [key for key in ("launch", "by_quarter") if key in service]:
-            raise names.fail((*path, extra[0]), f"does not go with a list of {basis}, which gives every quarter.")
+        if clash := [key for key in ("launch", "by_quarter") if key in service]:
+            raise names.fail((*path, clash[0]), f"does not go with a list of {basis}, which gives every quarter.")
     if basis == ACTIVE:
         _require(names, service, ("requests_per_user_per_day",), path)
     if basis == FIXED and (extra := [key for key in ("api", "measured", "migration") if service.get(key)]):

@@ -72,7 +72,8 @@ class Names:
         return name
 
     def _standardise(self, section: str) -> None:
-        given, entries = self.document.get(section, {}), {}
+        given = self.document.get(section, {})
+        entries: Rows = {}
         if len(given) > MOST_OWN_ENTRIES:
             raise self.fail((section,), f"past the limit of {MOST_OWN_ENTRIES:,} entries.")
         for name, entry in given.items():

@@ -1,7 +1,7 @@
 """Changing one value by its path, as `--set`, `what_if` and `sweep` do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,9 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 
 def _targets(raw: Any, step: str | int, walked: KeyPath) -> Iterator[str | int]:
     if step is EVERY:
-        found = [] if not isinstance(raw, dict | list) else raw.items() if isinstance(raw, dict) else enumerate(raw)
+        found: Iterable[Any] = (
+            [] if not isinstance(raw, dict | list) else raw.items() if isinstance(raw, dict) else enumerate(raw)
+        )
         if not (keys := [key for key, value in found if value is not None]):
             raise InputError(f"* matches nothing: the scenario has no entries under {dotted(walked)}.")
         yield from keys

@@ -1,6 +1,7 @@
 """YAML as it was typed. Every scalar stays text and knows its file and line, so YAML never guesses a type."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +53,12 @@ def merged(base: Any, changes: Any) -> Any:
 
 
 class _Reader:
-    """Builds plain lists and dicts from the parser's events, which lets it stop at a limit before the parser goes on."""
+    """Builds lists and dicts from the parser's events, so that it can stop at a limit before the parser goes on."""
 
     def __init__(self, text: str, source: str, folder: Path, numbered: bool) -> None:
-        self.events = yaml.parse(text, Loader=yaml.CSafeLoader)
+        self.events: Iterator[Any] = yaml.parse(text, Loader=yaml.CSafeLoader)
         self.source, self.folder, self.numbered = source, folder, numbered
-        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.anchors: dict[str | None, tuple[Any, int]] = {}
         self.values = 0
 
     def place(self, mark: Any) -> str:
@@ -67,7 +68,7 @@ class _Reader:
         return InputError(f"{self.place(event.start_mark)}: {problem}")
 
     def document(self) -> Any:
-        documents = []
+        documents: list[Any] = []
         for event in self.events:
             if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 0)) is not None:
                 if documents:

@@ -59,11 +59,12 @@ class Scenario:
 
 def _model_cells(entry: Document) -> Document:
     """A model's dimensions are left out: they went into its figures when it was read."""
-    return {key: entry[key] for key in WHAT_IF_CELLS if key in entry} | entry.get("figures", {})
+    return {key: entry[key] for key in WHAT_IF_CELLS if key in entry} | dict(entry.get("figures", {}))
 
 
 def _with_includes(raw: Document, source: str, chain: tuple[Path, ...]) -> Document:
-    raw, below = dict(raw), {}
+    raw = dict(raw)
+    below: Document = {}
     if (version := raw.pop(same_key(raw, "format"), None)) is not None and _is_newer(version):
         raise InputError(
             f"{source} has format {version}, but this release reads up to {FORMAT_VERSION}. Upgrade the planner."

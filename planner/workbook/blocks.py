@@ -63,7 +63,7 @@ def spans(flags: Iterable[object]) -> Iterable[tuple[object, int, int]]:
 
 def draw_column(book: Book, sheet: Sheet, table: type[Table], name: str, area: Area, style: Style = BODY) -> Array:
     """Place one column of a table on a line of cells: its formula, its inputs, or its fixed values."""
-    column, values, formula = table.columns[name], book.evaluation.column(table, name), formula_for(table, name)
+    column, values, formula = table.columns[name], book.evaluation.column(table, name), formula_for((table, name))
     book.place(table, name, sheet, area)
     style = style.of(column.unit, "left" if style.align == "left" else "right")
     if not isinstance(column, Input):
@@ -90,7 +90,7 @@ def down(
     """
     names = ["number", *shown.split()] if shown else list(table.columns)
     roots = None if needed is None else {*names, *needed.split()}
-    kept = roots and roots | {name for root in roots for owner, name in sources(table, root) if owner is table}
+    kept = roots and roots | {name for root in roots for owner, name in sources((table, root)) if owner is table}
     folded = [name for name in table.columns if name not in names and (not kept or name in kept)]
     rows = book.evaluation.rows(table)
     for place, name in enumerate(names + folded, start=1):

@@ -7,8 +7,8 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import numpy as np
-import pandas as pd
 from openpyxl.utils import get_column_letter as letter
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from planner.formula import Array
 from planner.workbook.sheet import Area, Run, Sheet
@@ -16,6 +16,7 @@ from planner.workbook.styles import StyleIds
 
 LONGEST_TEXT = 32_767
 ROWS_AT_ONCE = 1000
+FEW_CELLS = 64  # for fewer, a dict is quicker than a sort
 FORMULA_STARTS = ("=", "+", "-", "@")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # in XML
 _CHARACTER_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # a spreadsheet would decode _x000D_
@@ -29,7 +30,19 @@ def _xml(text: str) -> str:
     return _CHARACTER_CODE.sub("_x005F_", escape(clean(text)))
 
 
-def _tail(value: Any, style: int, formula: str) -> str:
+class Texts(dict[str, int]):
+    """The workbook's table of texts. LibreOffice reads these much faster than text inside cells."""
+
+    def __missing__(self, text: str) -> int:
+        self[text] = len(self)
+        return self[text]
+
+    def xml(self) -> str:
+        items = "".join(f'<si><t xml:space="preserve">{_xml(text)}</t></si>' for text in self)
+        return f'<sst xmlns="{SHEET_MAIN_NS}">{items}</sst>'
+
+
+def _tail(value: Any, style: int, formula: str, texts: Texts) -> str:
     """A cell's XML from the end of its address on."""
     if isinstance(value, bool):
         return f'" s="{style}" t="b">{formula}<v>{value:d}</v></c>'
@@ -41,7 +54,7 @@ def _tail(value: Any, style: int, formula: str) -> str:
         return f'" s="{style}">{formula}<v>{value:.16g}</v></c>'
     if formula:
         return f'" s="{style}" t="str">{formula}<v>{_xml(value)}</v></c>'
-    return f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">{_xml(value)}</t></is></c>'
+    return f'" s="{style}" t="s"><v>{texts[value]}</v></c>'
 
 
 def _looks_like_formula(value: Any) -> bool:
@@ -52,23 +65,34 @@ def has_quoted_text(run: Run) -> bool:
     return run.values.dtype == object and any(map(_looks_like_formula, set(run.values.tolist())))
 
 
-def _tails(run: Run, styles: StyleIds, formula: str, shared: int) -> Array:
+def _distinct(values: Array) -> tuple[Array | list[int], Array]:
+    """For each value its place among the distinct ones, and those."""
+    if values.dtype == object or len(values) < FEW_CELLS:
+        places: dict[Any, int] = {}
+        return [places.setdefault(value, len(places)) for value in values.tolist()], np.array(
+            list(places), values.dtype
+        )
+    distinct, codes = np.unique(values, return_inverse=True)
+    return codes, distinct
+
+
+def _tails(run: Run, styles: StyleIds, texts: Texts, formula: str, shared: int) -> Array:
     """Each distinct value is spelt once."""
     style, many = styles[run.style], len(run.values) > 1
     follower = f'<f t="shared" si="{shared}"/>' if formula else ""
-    codes, distinct = pd.factorize(run.values, use_na_sentinel=False) if many else ([0], run.values)
+    codes, distinct = _distinct(run.values)
     if distinct.dtype.kind == "f" and np.isfinite(distinct).all():
         spelt = list(map(f'" s="{style}">{follower}<v>{{:.16g}}</v></c>'.format, distinct.tolist()))
     else:
         quoted = [not formula and _looks_like_formula(value) for value in distinct]
         spelt = [
-            _tail(value, styles[run.style.but(quoted=True)] if quote else style, follower)
+            _tail(value, styles[run.style.but(quoted=True)] if quote else style, follower, texts)
             for value, quote in zip(distinct.tolist(), quoted, strict=True)
         ]
     tails: Array = np.array(spelt, dtype=object)[codes]
     if formula:
         sharing = f' t="shared" ref="{run.area.address()}" si="{shared}"' * many
-        tails[0] = _tail(run.values[:1].tolist()[0], style, f"<f{sharing}>{escape(formula)}</f>")
+        tails[0] = _tail(run.values[:1].tolist()[0], style, f"<f{sharing}>{escape(formula)}</f>", texts)
     return tails
 
 
@@ -77,7 +101,7 @@ def extent(sheet: Sheet) -> Area:
     return Area(1, 1, rows, max(run.area.column + run.area.columns for run in sheet.runs) - 1)
 
 
-def rows_xml(sheet: Sheet, styles: StyleIds, live: bool) -> Iterator[str]:
+def rows_xml(sheet: Sheet, styles: StyleIds, texts: Texts, live: bool) -> Iterator[str]:
     """The sheet's rows, a batch at a time; with values alone unless `live`."""
     size = extent(sheet)
     tails = np.full((size.rows, size.columns), "", dtype=object)
@@ -85,7 +109,7 @@ def rows_xml(sheet: Sheet, styles: StyleIds, live: bool) -> Iterator[str]:
     for shared, run in enumerate(sheet.on_top()):
         area = run.area
         place = np.s_[area.row - 1 : area.row - 1 + area.rows, area.column - 1 : area.column - 1 + area.columns]
-        tails[place] = _tails(run, styles, run.text if live else "", shared).reshape(area.rows, -1)
+        tails[place] = _tails(run, styles, texts, run.text if live else "", shared).reshape(area.rows, -1)
         filled[place] = True
     heads = np.array([f'<c r="{letter(column + 1)}' for column in range(size.columns)], dtype=object)
     for start in range(0, size.rows, ROWS_AT_ONCE):

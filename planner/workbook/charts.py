@@ -89,7 +89,7 @@ def bar_chart(
             hidden = dict.fromkeys(
                 ("showSerName", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False
             )
-            series.dLbls = DataLabelList(numFmt=None, txPr=_labels(theme), showVal=sideways, dLblPos="outEnd", **hidden)  # type: ignore[arg-type]
+            series.dLbls = DataLabelList(numFmt=None, txPr=_labels(theme), showVal=sideways, dLblPos="outEnd", **hidden)
         chart.series.append(series)
     if lines:
         overlay = LineChart(varyColors=False)
@@ -109,7 +109,7 @@ def bar_chart(
     if sideways:
         chart.x_axis.scaling.orientation, chart.y_axis.crosses = "maxMin", "max"
     chart.y_axis.title, chart.y_axis.number_format = _title(unit, theme, 9, bold=False), number_format
-    chart.y_axis.numFmt.sourceLinked = False  # type: ignore[union-attr]
+    chart.y_axis.numFmt.sourceLinked = False
     chart.y_axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill=theme["rule"])))
     if len(bars) + len(lines) == 1:
         chart.legend = None
@@ -117,5 +117,5 @@ def bar_chart(
         chart.legend.position, chart.legend.overlay, chart.legend.txPr = "b", False, _labels(theme)
     chart.graphical_properties = GraphicalProperties(ln=LineProperties(noFill=True))
     corners = [(area.column - 1, area.row - 1), (area.column - 1 + area.columns, area.row - 1 + area.rows)]
-    chart.anchor = TwoCellAnchor("twoCell", *(AnchorMarker(col=column, row=row) for column, row in corners))  # type: ignore[assignment]
+    chart.anchor = TwoCellAnchor("twoCell", *(AnchorMarker(col=column, row=row) for column, row in corners))
     sheet.worksheet.add_chart(chart)

@@ -29,9 +29,10 @@ GRID_COLUMNS = (
     "fewest_gpus cost_per_month cost_per_month_low cost_per_month_high cost_per_user cost_per_m_output_tokens "
     "layout_name replicas limit user_tokens_per_s ttft_ms weights_gib kv_gib evidence note"
 )
-READ_BY_OTHERS = "reason quality_risk speed_margin_ms"
+READ_BY_OTHERS = "speed_margin_ms"
 HOW_SURE = (
-    "Memory is worked out from each model's published dimensions. Speed is an estimate, fitted to published benchmarks: "
+    "Memory is worked out from each model's published dimensions. Speed is an estimate, "
+    "fitted to published benchmarks: "
     "the likely range covers eight real runs in ten, and is wider where the evidence is weaker. Prices are list prices "
     "unless you have typed your own. Run a load test before you sign a large order."
 )
@@ -113,7 +114,10 @@ def compare_sheet(book: Book) -> None:
 
 
 def grid_sheet(book: Book) -> None:
-    about = "Every combination, on the layout that needs the fewest GPUs. Filter and sort freely. Low and high are the ends of the 80% range."
+    about = (
+        "Every combination, on the layout that needs the fewest GPUs. Filter and sort freely. "
+        "Low and high are the ends of the 80% range."
+    )
     sheet = book.sheet("Grid", about)
     axes = " ".join(map(shown_axis, Grid(book.result.scenario).shown_axes))
     blocks.listing(book, sheet, GridRow, FIRST_ROW, f"{axes} {GRID_COLUMNS}", READ_BY_OTHERS, keys=4)

@@ -75,18 +75,19 @@ def _validation(book: Book, inputs: Inputs) -> DataValidation:
     if inputs.table is Selection:
         axis = book.places[Axes, declared.name]
         size = sum(path is not None for path in input_paths(book.result, Axes, declared.name))
-        rule = DataValidation("list", axis.sheet.reference(axis.area.part(0, size)))
+        rule = DataValidation("list", formula1=axis.sheet.reference(axis.area.part(0, size)))
     elif callable(declared.choices):
-        rule = DataValidation("list", book.whole(declared.choices()))
+        rule = DataValidation("list", formula1=book.whole(declared.choices()))
     elif declared.choices:
-        rule = DataValidation("list", literal(",".join(declared.choices)))
+        rule = DataValidation("list", formula1=literal(",".join(declared.choices)))
     elif declared.unit.is_text:
         rule = DataValidation(
-            "custom", QUARTER_TEST.format(first) + "=1" if declared.unit.kind is Kind.QUARTER else f"ISTEXT({first})"
+            "custom",
+            formula1=QUARTER_TEST.format(first) + "=1" if declared.unit.kind is Kind.QUARTER else f"ISTEXT({first})",
         )
     else:
-        ends = (literal(end).strip("()") for end in (declared.low, declared.high))
-        rule = DataValidation("whole" if declared.unit.is_whole else "decimal", *ends, operator="between")
+        low, high = (literal(end).strip("()") for end in (declared.low, declared.high))
+        rule = DataValidation("whole" if declared.unit.is_whole else "decimal", formula1=low, formula2=high)
     rule.allowBlank, rule.showErrorMessage, rule.showInputMessage = declared.optional, True, True
     rule.promptTitle, rule.prompt = (
         declared.label[:LONGEST_TITLE],

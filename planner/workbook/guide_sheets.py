@@ -16,9 +16,14 @@ TERMS = {
     "Token": "A piece of a word, about three quarters of one. Models read and write tokens.",
     "Context": "The prompt plus the answer of one request, in tokens.",
     "Weights": "The model itself. They must all be held in GPU memory.",
-    "Cache (KV cache)": "The model's memory of each conversation. It grows with context and users, and takes GPU memory too.",
+    "Cache (KV cache)": (
+        "The model's memory of each conversation. It grows with context and users, and takes GPU memory too."
+    ),
     "Replica": "One running copy of a model, on one or more GPUs.",
-    "Layout": "How a replica is spread over its GPUs: TP splits each layer, PP cuts the model into stages, EP spreads its experts.",
+    "Layout": (
+        "How a replica is spread over its GPUs: TP splits each layer, PP cuts the model into stages, "
+        "EP spreads its experts."
+    ),
     "80% range": "Eight real runs in ten lie inside it. It covers the speed estimate only, not demand or prices.",
     "Evidence": "Whether the model and GPU were measured, are similar to measured ones, or are extrapolated.",
 }
@@ -53,7 +58,10 @@ def guide_sheet(book: Book, sheet: Sheet) -> None:
         "Format version": str(FORMAT_VERSION),
         "Left out": LEFT_OUT,
         "Formulas": NAMES,
-        "Needs a rebuild": "Adding rows, services or quarters, proposing orders afresh, and whatever is labelled fixed at build time. Run: planner build THIS-FILE.xlsx",
+        "Needs a rebuild": (
+            "Adding rows, services or quarters, proposing orders afresh, "
+            "and whatever is labelled fixed at build time. Run: planner build THIS-FILE.xlsx"
+        ),
     }
     row = _pairs(sheet, FIRST_ROW, "This workbook", facts)
     book.define(VERSION_NAME, sheet, Area(FIRST_ROW + 1 + list(facts).index("Format version"), 2))

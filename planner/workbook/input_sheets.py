@@ -22,7 +22,10 @@ STATED_SERVICES = "stated_services"  # the defined name of the labels beside the
 SERVICE_LINES = {
     "What it runs": "model gpu weights kv_cache engine api",
     "Demand": "requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch",
-    "Requests": "workload input_tokens output_tokens longest_tokens prefix_hit_rate peak_to_average thinking_share thinking_tokens",
+    "Requests": (
+        "workload input_tokens output_tokens longest_tokens prefix_hit_rate peak_to_average "
+        "thinking_share thinking_tokens"
+    ),
     "Targets and margins": "tokens_per_second ttft_seconds regions headroom spare_replicas",
     "Load test": "measured_requests_per_second measured_gpus measured_gpu",
     "Migration": "migration_quarter migration_model migration_gpu migration_weights",
@@ -143,7 +146,10 @@ def _number_by_position(book: Book, sheet: Sheet, table: type[Table]) -> None:
 
 
 def prices_sheet(book: Book) -> None:
-    about = "Prices in force are on the left. Type your own in the yellow cells; where they are empty, the price book applies."
+    about = (
+        "Prices in force are on the left. Type your own in the yellow cells; where they are empty, "
+        "the price book applies."
+    )
     in_force = "on_demand_usd reserved_1y_usd reserved_3y_usd purchase_usd running_usd owned_usd"
     shown = f"name {in_force} on_demand reserved_1y reserved_3y purchase running list_on_demand list_purchase"
     blocks.listing(book, book.sheet("Prices", about, INPUTS), Price, FIRST_ROW, shown)

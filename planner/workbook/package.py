@@ -10,12 +10,19 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter as letter
+from openpyxl.xml.constants import (
+    ARC_CONTENT_TYPES,
+    ARC_SHARED_STRINGS,
+    ARC_STYLE,
+    ARC_WORKBOOK_RELS,
+    REL_NS,
+    SHARED_STRINGS,
+)
 
-from planner.workbook.cells import extent, has_quoted_text, rows_xml
+from planner.workbook.cells import Texts, extent, has_quoted_text, rows_xml
 from planner.workbook.sheet import Sheet
 from planner.workbook.styles import StyleIds
 
-STYLES_PART = "xl/styles.xml"
 FONT_ORDER = ("b", "i", "strike", "u", "vertAlign", "sz", "color", "name", "family", "charset", "scheme")
 _EMPTY_ROWS = re.compile(r"<sheetData\s*/>|<sheetData></sheetData>")
 
@@ -33,6 +40,17 @@ def _in_schema_order(styles: str) -> str:
         return f"<font>{''.join(part[0] for part in parts)}</font>"
 
     return re.sub("<font>(.*?)</font>", ordered, styles)
+
+
+def _amended(name: str, xml: str) -> str:
+    if name == ARC_CONTENT_TYPES:
+        return xml.replace(
+            "</Types>", f'<Override PartName="/{ARC_SHARED_STRINGS}" ContentType="{SHARED_STRINGS}"/></Types>'
+        )
+    if name == ARC_WORKBOOK_RELS:
+        texts = f'<Relationship Type="{REL_NS}/sharedStrings" Target="sharedStrings.xml" Id="rIdTexts"/>'
+        return xml.replace("</Relationships>", f"{texts}</Relationships>")
+    return _in_schema_order(xml) if name == ARC_STYLE else xml
 
 
 def _around_rows(xml: str, sheet: Sheet) -> tuple[str, str]:
@@ -69,14 +87,14 @@ def write_package(
             sheet.worksheet.column_dimensions[letter(column)].width = width
         for run in sheet.runs:
             styles.register(run.style, quoted=has_quoted_text(run))
-    frame, spliced = _saved(workbook), set()
+    frame, spliced, texts = _saved(workbook), set(), Texts()
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as package, ThreadPoolExecutor(1) as packer:
         for done, sheet in enumerate(sheets):
             name = sheet.worksheet.path.lstrip("/")
             head, tail = _around_rows(frame.read(name).decode(), sheet)
             with package.open(name, "w") as part:
                 packed = packer.submit(part.write, head.encode())
-                for text in rows_xml(sheet, styles, live):  # compressed while the next batch is spelt
+                for text in rows_xml(sheet, styles, texts, live):  # compressed while the next batch is spelt
                     packed.result()
                     packed = packer.submit(part.write, text.encode())
                 packed.result()
@@ -85,6 +103,6 @@ def write_package(
             progress(done + 1, len(sheets))
         for name in frame.namelist():
             if name not in spliced:
-                content = frame.read(name)
-                package.writestr(name, _in_schema_order(content.decode()) if name == STYLES_PART else content)
+                package.writestr(name, _amended(name, frame.read(name).decode()))
+        package.writestr(ARC_SHARED_STRINGS, texts.xml())
         package.comment = _fingerprint(package)

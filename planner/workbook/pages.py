@@ -6,18 +6,22 @@ from pathlib import Path
 from openpyxl import Workbook
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 
-from planner.workbook.cells import clean
+from planner.workbook.cells import clean, extent
 from planner.workbook.package import write_package
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import MUTED, PAPER_SIZES, TITLE, StyleIds, Theme
 
 FIRST_ROW = 5  # below the frame
 LONGEST_FOOTER = 80
-MARGIN_INCHES = 0.5
+MARGIN_INCHES = {"left": 0.5, "right": 0.5, "top": 0.5, "bottom": 0.7, "footer": 0.35}
 ROW_POINTS = 17
+POINTS_PER_WIDTH = 5.25
+PAGE_POINTS = (770, 510)  # inside the margins of A4, on its side
+MOST_SHRINKING = 1.45
 INPUTS, RESULTS, REFERENCE, WORKINGS = "warn", "primary", "accent", "rule"  # the colours of the tabs
 
 
@@ -39,11 +43,11 @@ class Pages:
         worksheet.print_options.horizontalCentered = True
         worksheet.page_setup.orientation = "landscape" if landscape else "portrait"
         worksheet.page_setup.paperSize = PAPER_SIZES[self.theme.paper]
-        worksheet.page_margins = PageMargins(*[MARGIN_INCHES] * 3, MARGIN_INCHES + 0.2, footer=MARGIN_INCHES - 0.15)
+        worksheet.page_margins = PageMargins(**MARGIN_INCHES)
         assert worksheet.oddFooter is not None
         worksheet.oddFooter.left.text = "&8 " + " ".join(clean(self.title)[:LONGEST_FOOTER].split()).replace("&", "&&")
         worksheet.oddFooter.right.text = f"&8 Built {self.date} · &A · page &P of &N"
-        self.sheets.append(sheet := Sheet(worksheet, about))
+        self.sheets.append(sheet := Sheet(worksheet, about, tab))
         sheet.put(1, 1, title or name, TITLE)
         sheet.put(2, 1, about, MUTED)
         sheet.heights |= {1: 30, FIRST_ROW - 1: 8}
@@ -62,7 +66,25 @@ class Pages:
             self.sheets.remove(sheet)
         self.workbook.defined_names.clear()
 
+    def _paginate(self, sheet: Sheet) -> None:
+        """A sheet that nearly fits one page is shrunk to it.
+
+        Only a longer one repeats its header, which is slow to load.
+        """
+        worksheet, rows = sheet.worksheet, range(1, extent(sheet).rows + 1)
+        height = sum(sheet.heights.get(row, ROW_POINTS) for row in rows if row not in sheet.hidden_rows)
+        shown = (
+            width for column, width in sheet.widths.items() if not worksheet.column_dimensions[letter(column)].hidden
+        )
+        across, down = PAGE_POINTS if worksheet.page_setup.orientation == "landscape" else PAGE_POINTS[::-1]
+        if height * min(across / max(sum(shown) * POINTS_PER_WIDTH, 1), 1) <= down * MOST_SHRINKING:
+            worksheet.page_setup.fitToHeight = 1
+        elif not worksheet.page_setup.fitToHeight and sheet.header_rows >= FIRST_ROW and sheet.tab != WORKINGS:
+            worksheet.print_title_rows = f"1:{sheet.header_rows}"
+
     def write(
         self, path: Path, live: bool = True, progress: Callable[[int, int], None] = lambda done, total: None
     ) -> None:
+        for sheet in self.sheets:
+            self._paginate(sheet)
         write_package(self.workbook, self.sheets, StyleIds(self.workbook, self.theme), path, live, progress)

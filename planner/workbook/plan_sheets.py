@@ -33,9 +33,14 @@ FLEET_LINES = (
     Fleet.expense_usd,
 )
 COST_LINES = {
-    "Cash": "on_demand_usd rent_usd running_usd tokens_usd operating_usd! purchases_usd prepayments_usd cash! cash_low cash_high discounted_cash",
+    "Cash": (
+        "on_demand_usd rent_usd running_usd tokens_usd operating_usd! purchases_usd prepayments_usd "
+        "cash! cash_low cash_high discounted_cash"
+    ),
     "Budget": "budget budget_gap!",
-    "Expense: what is paid as it is used, plus": "depreciation_usd amortisation_usd expense! capitalised_usd saving_usd",
+    "Expense: what is paid as it is used, plus": (
+        "depreciation_usd amortisation_usd expense! capitalised_usd saving_usd"
+    ),
     "Reporting currency": "local_cash local_expense",
     "Plan against actual": "paid_gpus actual_gpus actual_usd variance! volume_variance price_variance",
 }
@@ -96,7 +101,10 @@ def fleet_sheet(book: Book) -> None:
 
 
 def costs_sheet(book: Book) -> None:
-    about = "Cash is what leaves the bank. Expense is what the profit and loss account shows. Low and high are the ends of the 80% range."
+    about = (
+        "Cash is what leaves the bank. Expense is what the profit and loss account shows. "
+        "Low and high are the ends of the 80% range."
+    )
     sheet, row, width = _timeline_sheet(book, "Costs", about, with_total=True)
     shown = " ".join(COST_LINES.values()).replace("!", "").split()
     row = blocks.across(book, sheet, Cost, row, COST_LINES)
@@ -125,7 +133,10 @@ def costs_sheet(book: Book) -> None:
 
 
 def chargeback_sheet(book: Book) -> None:
-    about = "Each GPU type's expense, idle GPUs included, is charged by share of need. One that nobody needs is Unallocated."
+    about = (
+        "Each GPU type's expense, idle GPUs included, is charged by share of need. "
+        "One that nobody needs is Unallocated."
+    )
     sheet, row, width = _timeline_sheet(book, "Chargeback", about, with_total=True)
     quarters = book.evaluation.rows(Period)
     for title, names, cell in (
@@ -144,7 +155,10 @@ def chargeback_sheet(book: Book) -> None:
 
 
 def hosting_sheet(book: Book) -> None:
-    about = "Each service over the whole plan, on its own GPUs and bought by the token. Only price is compared, not quality or staff time."
+    about = (
+        "Each service over the whole plan, on its own GPUs and bought by the token. "
+        "Only price is compared, not quality or staff time."
+    )
     sheet = book.sheet("Self-host or API", about)
     cells = tuple(
         map(
@@ -188,7 +202,8 @@ def hosting_sheet(book: Book) -> None:
 def buying_sheet(book: Book) -> None:
     sheet = book.sheet(
         "Buy or rent",
-        "How long a bought GPU must be in use before it has cost less than renting. Empty if never, or a price is missing.",
+        "How long a bought GPU must be in use before it has cost less than renting. Empty if never, "
+        "or a price is missing.",
     )
     blocks.down(book, sheet, BuyOrRent, FIRST_ROW)
 

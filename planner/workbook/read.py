@@ -85,7 +85,8 @@ class _Reader:
         rows = [built.pop(cell.value, None) for cell in cells]
         if built and table not in CATALOGS:
             raise InputError(
-                f"{self.saved.path}: '{next(iter(built))}' has been deleted or renamed on the sheet {cells[0].sheet}. Put it back, and change the scenario instead."
+                f"{self.saved.path}: '{next(iter(built))}' has been deleted or renamed on the sheet "
+                f"{cells[0].sheet}. Put it back, and change the scenario instead."
             )
         if added := [
             cell.address for cell, row in zip(cells, rows, strict=True) if row is None and _or_none(cell.value)

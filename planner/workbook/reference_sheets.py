@@ -53,7 +53,10 @@ def catalog_sheets(book: Book) -> None:
     listed(
         Gpu, "Specifications, most of them second-hand. Those marked unverified in the source could not be confirmed."
     )
-    about = "Providers' prices for a GPU-hour, fixed at build time. Choose a price book on Inputs, or type your own on Prices."
+    about = (
+        "Providers' prices for a GPU-hour, fixed at build time. Choose a price book on Inputs, "
+        "or type your own on Prices."
+    )
     listed(Quote, about, "provider gpu on_demand reserved_1y reserved_3y as_of source")
     if book.result.scenario.has_plan:
         listed(Workload, "Typical requests, from published traffic traces.")
@@ -62,7 +65,10 @@ def catalog_sheets(book: Book) -> None:
             "List prices of models that are sold by the token.",
             "name status input cached_input output context source",
         )
-    about = "Fitted to published benchmarks. The base value is multiplied by the factors for the GPU's generation and the engine."
+    about = (
+        "Fitted to published benchmarks. "
+        "The base value is multiplied by the factors for the GPU's generation and the engine."
+    )
     by_columns(book, book.sheet("Speed model", about, REFERENCE), Tuning, "name", {"": " ".join(Tuning.inputs())})
     sheet = book.sheet("Reference", "Small tables. Those without yellow cells are fixed at build time.", REFERENCE)
     blocks.stacked(book, sheet, (Confidence, Split, Format, Engine, Provider), FIRST_ROW)

@@ -41,7 +41,7 @@ class _Parser(WorkSheetParser):
         cell: Any = super().parse_cell(element)
         formula = element.find(FORMULA_TAG)
         value = cell["value"]
-        if isinstance(value, str) or element.get("t") == "str":
+        if element.get("t") in ("str", "inlineStr"):  # openpyxl decodes only the shared table of texts
             value = unescape(value or "")
         return cell["row"], cell["column"], value, None if formula is None else formula.text or ""
 
@@ -70,7 +70,8 @@ class Saved:
             dense = any(part.file_size > max(SMALL_PART_MIB * MIB, MOST_PACKING * part.compress_size) for part in parts)
             if dense or sum(part.file_size for part in parts) > MOST_UNPACKED_MIB * MIB:
                 raise InputError(
-                    f"{path} unpacks to more than the limit: {MOST_UNPACKED_MIB:,} MiB, or {MOST_PACKING} times its size."
+                    f"{path} unpacks to more than the limit: {MOST_UNPACKED_MIB:,} MiB, "
+                    f"or {MOST_PACKING} times its size."
                 )
             self.workbook = load_workbook(path, read_only=True, keep_links=False)
 

@@ -74,7 +74,9 @@ class Sheet:
     """Cells are kept here, to be written as XML text. Everything else goes straight to openpyxl's sheet."""
 
     worksheet: Worksheet
-    about: str = ""
+    about: str
+    tab: str  # the colour that tells its kind
+    header_rows: int = 0
     runs: list[Run] = field(default_factory=list)
     widths: dict[int, float] = field(default_factory=dict)
     heights: dict[int, float] = field(default_factory=dict)
@@ -139,4 +141,4 @@ class Sheet:
 
     def freeze(self, row: int, column: int = 1) -> None:
         self.worksheet.freeze_panes = Area(row, column).first
-        self.worksheet.print_title_rows = f"1:{row - 1}"
+        self.header_rows = row - 1

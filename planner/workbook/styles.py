@@ -115,6 +115,6 @@ class StyleIds:
             cell.font, cell.fill, cell.number_format = self._font(style), self._fill(style), style.number_format
             edge = self._side("rule" * style.is_input)
             cell.border = Border(edge, edge, self._side(style.line_above), self._side(style.line_below))
-            cell.alignment = Alignment(style.align, style.vertical, wrap_text=style.wrap, indent=style.indent)  # type: ignore[arg-type]
+            cell.alignment = Alignment(style.align, style.vertical, wrap_text=style.wrap, indent=style.indent)
             cell.quotePrefix = style.quoted
             self._ids[style] = cell.style_id

@@ -99,7 +99,8 @@ def save(pages: Pages, path: Path, live: bool = True, progress: Progress = lambd
     for lock in (f"~${path.name}", f"~${path.name[2:]}", f".~lock.{path.name}#"):  # as Excel and LibreOffice leave them
         if path.exists() and path.with_name(lock).exists():
             raise InputError(
-                f"{path} is open in a spreadsheet program. Close it, or choose another name. If it is not open, delete {lock}."
+                f"{path} is open in a spreadsheet program. Close it, or choose another name. "
+                f"If it is not open, delete {lock}."
             )
     with replacing(path) as scratch:
         pages.write(scratch, live, progress)

@@ -218,7 +218,8 @@ def test_a_star_that_matches_nothing_stops_a_batch(tmp_path):
 
 
 def test_rolling_forward_keeps_the_remaining_quarters():
-    early = "orders=[{gpu: h100, count: 8, term: owned, ordered: 2027-Q1}, {gpu: h200, count: 8, term: reserved_1y, ordered: 2027-Q1}, {gpu: h100, count: 8, term: reserved_3y, ordered: 2027-Q3}]"
+    placed = [("h100", "owned", "2027-Q1"), ("h200", "reserved_1y", "2027-Q1"), ("h100", "reserved_3y", "2027-Q3")]
+    early = f"orders={[{'gpu': gpu, 'count': 8, 'term': term, 'ordered': when} for gpu, term, when in placed]}"
     run("build", PLAN, "--set", early, "--set", "assumptions.prepaid=10%", "-o", "before.xlsx")
     run("roll", "before.xlsx", "-o", "next.yaml")
     before, after = (planner.evaluate(planner.load(path)) for path in ("before.xlsx", "next.yaml"))

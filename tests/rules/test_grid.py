@@ -10,6 +10,7 @@ from planner.catalog.catalog import shipped_catalog
 from planner.engine import result as results
 from planner.engine.result import evaluate
 from planner.rules.capacity import Layout
+from planner.rules.hardware import SPLITS
 from planner.rules.prices import Price
 from planner.scenario.scenario import build_scenario
 
@@ -192,7 +193,7 @@ def test_more_users_never_need_fewer_gpus(ask, users):
 @given(asks, st.lists(st.integers(2, 200_000), min_size=2, max_size=6).map(sorted))
 def test_a_longer_context_never_fits_more_users(ask, contexts):
     found = result(**ask | {"context": contexts})
-    rooms = found.evaluation[Layout.room][:-11].reshape(-1, len(contexts), 11)
+    rooms = found.evaluation[Layout.room][: -len(SPLITS)].reshape(-1, len(contexts), len(SPLITS))
     assert (rooms[:, 1:] <= rooms[:, :-1]).all()
     long_enough = found.grid[found.grid.context >= 1024]  # below this, the default answer grows with the context
     assert long_enough.empty or never_falls(long_enough.gpus, sum(context >= 1024 for context in contexts))
