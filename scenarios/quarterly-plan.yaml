@@ -16,7 +16,7 @@ prices:                                   # negotiated; every other price is the
 plan:
   start: 2027-Q1
   quarters: 8
-  budget: [550k, 550k, 2.5M, 900k, 900k, 900k, 900k, 1M]
+  budget: [550k, 550k, 2.7M, 800k, 1M, 900k, 900k, 1M]
   limits:
     owned_power_kw: 75                    # what our own data hall can take
 
@@ -32,6 +32,7 @@ services:
     growth: 10%
     regions: 2
     tokens_per_second: 25
+    compare_with: OpenAI/gpt-5.4-mini
   ticket-triage:
     team: Support
     model: llama-3.1-8b

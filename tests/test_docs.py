@@ -51,7 +51,9 @@ def checkout(tmp_path, monkeypatch):
 def test_examples_run_and_links_lead_somewhere(page, checkout):
     for command in re.findall(r"(?:^|\.venv/bin/)planner (.*)", "".join(blocks(page, "sh")), re.MULTILINE):
         words = [
-            str(found) for word in shlex.split(command) for found in (Path().glob(word) if "*" in word else [word])
+            str(found)
+            for word in shlex.split(command, comments=True)
+            for found in (Path().glob(word) if "*" in word else [word])
         ]
         result = CliRunner().invoke(main, words, catch_exceptions=False)
         assert result.exit_code == 0, (command, result.output)

@@ -6,7 +6,8 @@ from planner.engine.result import Result
 from planner.rules.commitments import Order
 from planner.rules.grid import GridRow
 from planner.rules.grid_summary import Best, GridAlerts, GridTotals
-from planner.rules.plan_summary import OrderLine, PlanChecks, Totals, Trouble
+from planner.rules.plan_checks import PlanChecks
+from planner.rules.plan_summary import OrderLine, Totals, Trouble
 
 MOST_MODELS_NAMED = 12
 

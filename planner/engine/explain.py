@@ -13,9 +13,10 @@ from planner.formula import Cell, Evaluation, Input, Kind, Rule, column_of
 from planner.formula.table import formula_for
 from planner.formula.trace import Step, sources_of, value_of
 from planner.rules.asks import Ask
-from planner.rules.demand import Load, Need
+from planner.rules.demand import Load
 from planner.rules.grid import GridRow
 from planner.rules.hardware import Gpu
+from planner.rules.needs import Need
 from planner.rules.setups import TunedSetup
 from planner.scenario.scenario import Scenario, build_scenario
 from planner.scenario.schema import GRID_KEYS

@@ -11,12 +11,16 @@ from planner.engine.tables import Deployments, columns_of, crossed, numbered
 from planner.formula import Data
 from planner.formula.values import array_of
 from planner.rules.alternatives import ApiBill, BuyOrRent, ServiceTotal
+from planner.rules.chargeback import Charge, Chargeback
 from planner.rules.commitments import MOST_ORDERS, Holding, Order
-from planner.rules.demand import RETIRED, Estimate, Load, Need, Stated
+from planner.rules.demand import RETIRED, Load, Stated
 from planner.rules.fleet import Fleet
-from planner.rules.money import UNALLOCATED, Charge, Chargeback, Cost, FiscalYear
-from planner.rules.plan_summary import OrderLine, PlanAlerts, PlanChecks, Totals, Trouble
-from planner.rules.services import ACTIVE, DEMAND_KEYS, FIXED, Phase, PlanGpu, Profile, Service, Team
+from planner.rules.money import UNALLOCATED, Cost, FiscalYear
+from planner.rules.needs import Estimate, Need
+from planner.rules.plan_checks import PlanAlerts, PlanChecks
+from planner.rules.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.profiles import Phase, Profile
+from planner.rules.services import ACTIVE, DEMAND_KEYS, FIXED, PlanGpu, Service, Team
 from planner.rules.setups import FROM_SERVICE
 from planner.rules.timeline import Horizon, Period
 from planner.rules.units import QUARTERS_PER_YEAR

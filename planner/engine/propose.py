@@ -14,9 +14,9 @@ from planner.engine.tables import Deployments, catalog_tables, columns_of
 from planner.errors import InputError
 from planner.formula import Array, Evaluation
 from planner.rules.commitments import Commitment, Holding, Order
-from planner.rules.demand import Need
 from planner.rules.fleet import Fleet
 from planner.rules.money import Cost
+from planner.rules.needs import Need
 from planner.rules.prices import COMMITTED_TERMS, OWNED
 from planner.rules.services import PlanGpu
 from planner.rules.timeline import Period

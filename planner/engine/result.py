@@ -17,10 +17,12 @@ from planner.formula import Cell, Evaluation, Table
 from planner.rules.alternatives import BuyOrRent, ServiceTotal
 from planner.rules.asks import DEPLOYMENT_AXES, Calculator
 from planner.rules.calculation import Calculation
+from planner.rules.chargeback import Charge, Chargeback
 from planner.rules.commitments import Order
-from planner.rules.demand import Load, Need
+from planner.rules.demand import Load
 from planner.rules.fleet import Fleet
-from planner.rules.money import Charge, Chargeback, Cost, FiscalYear
+from planner.rules.money import Cost, FiscalYear
+from planner.rules.needs import Need
 from planner.rules.setups import FROM_CALCULATOR
 from planner.scenario.scenario import Scenario
 

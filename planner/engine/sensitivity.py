@@ -6,9 +6,12 @@ import numpy as np
 
 from planner.engine.tables import Columns, columns_of
 from planner.formula import Array, Cell, Evaluation, Input, column_of
-from planner.rules.assumptions import Assumptions
-from planner.rules.plan_summary import Swing, Totals
-from planner.rules.services import Profile, Service
+from planner.formula.values import array_of
+from planner.rules.assumptions import DEMAND_CASES, Assumptions
+from planner.rules.plan_summary import Totals
+from planner.rules.profiles import Profile
+from planner.rules.services import Service
+from planner.rules.swings import Swing
 
 Change = Callable[[Array, int], Array]  # the values, and -1 or +1
 
@@ -27,7 +30,10 @@ def _shifted(step: float) -> Change:
 
 # The sizes of the changes are assumptions: what a reviewer might ask about.
 DRIVERS: dict[str, tuple[Cell, Change]] = {
-    "Demand ±20%": (Assumptions.demand_change, _compounded(0.2)),
+    "Demand: the low and high cases": (
+        Assumptions.demand,
+        lambda _, sign: array_of([DEMAND_CASES[1 + sign]], text=True),
+    ),
     "Growth ±5 points a quarter": (Service.growth, _shifted(0.05)),
     "GPU prices ±15%": (Assumptions.price_change, _compounded(0.15)),
     "Prompt length ±25%": (Profile.input_tokens, _scaled(0.25)),
@@ -41,7 +47,7 @@ SPEED_RANGE = "Real speed, fast to slow end"
 
 
 def _cash_with(evaluation: Evaluation, cell: Cell, values: Array) -> float:
-    if isinstance(declared := column_of(cell), Input):
+    if isinstance(declared := column_of(cell), Input) and not declared.unit.is_text:
         values = np.clip(values, declared.low, declared.high)
     return float(evaluation.with_column(cell, values).item(Totals.cash))
 

@@ -23,9 +23,10 @@ from planner.formula import (
 )
 from planner.rules import units as u
 from planner.rules.assumptions import Assumptions, Guard
-from planner.rules.money import Charge
+from planner.rules.chargeback import Charge
 from planner.rules.prices import Price
-from planner.rules.services import FIXED, Api, PlanGpu, Profile
+from planner.rules.profiles import Profile
+from planner.rules.services import FIXED, Api, PlanGpu
 from planner.rules.timeline import Horizon
 
 

@@ -4,7 +4,7 @@ from planner.formula import Cell, Formula, Key, Table, if_, known, max_, rule, t
 from planner.rules import units as u
 from planner.rules.assumptions import Assumptions, Guard
 from planner.rules.commitments import Commitment, Holding, Order
-from planner.rules.demand import Need
+from planner.rules.needs import Need
 from planner.rules.services import PlanGpu
 from planner.rules.timeline import Period, rental_index
 

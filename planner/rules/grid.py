@@ -3,6 +3,7 @@
 from functools import partial
 
 from planner.formula import BLANK, Formula, Key, Rule, choose, if_, known, otherwise, round_, round_up, rule, when
+from planner.formula.values import SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.asks import Ask, on_axis
 from planner.rules.assumptions import Guard
@@ -95,7 +96,7 @@ class Costed(Sized):
     @rule("Time to spare for each token", u.MS)
     def speed_margin_ms(self) -> Formula:
         """The time allowed for a token, less the time it takes."""
-        return when(known(self.tpot_ms), round_(self.deployment.tpot_limit_ms - self.tpot_ms, 6))
+        return when(known(self.tpot_ms), round_(self.deployment.tpot_limit_ms - self.tpot_ms, SHOWN_DIGITS))
 
     @rule("Speed for each user", u.TOKENS_PER_S)
     def user_tokens_per_s(self) -> Formula:
@@ -145,7 +146,7 @@ class Costed(Sized):
     def gpu_month_usd(self) -> Formula:
         """Empty if there is no price, or the row cannot be served."""
         price = self.deployment.setup.price_usd
-        return when(self.feasible & known(price), price * Guard.month_hours)
+        return when(self.feasible & known(price), round_(price * Guard.month_hours, SHOWN_DIGITS))
 
     def _cost_of(self, gpus: Formula) -> Formula:
         return when(known(self.gpu_month_usd) & known(gpus), gpus * self.gpu_month_usd)

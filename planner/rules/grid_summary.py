@@ -21,6 +21,7 @@ from planner.formula import (
     least,
     link,
     max_,
+    otherwise,
     rule,
     when,
 )
@@ -148,12 +149,30 @@ class Best(Table, title="Cheapest by model", prefix="best"):
         """Whether this model and GPU were measured, are similar to measured ones, or are extrapolated."""
         return self._if_served(self.row.evidence)
 
+    @link(Pair, "Runner-up's row")
+    def runner_up(self) -> Formula:
+        """The next dearer GPU for this model; 0 if there is none."""
+        own, dearer = (
+            Pair.model.position == self.number,
+            Pair.cost_per_month > otherwise(self.cost_per_month, 0) + HALF_CENT,
+        )
+        return least(
+            Pair.number, own, dearer, Pair.cost_per_month <= least(Pair.cost_per_month, own, dearer) + HALF_CENT
+        )
+
+    @rule("The alternative", u.TEXT)
+    def runner_up_words(self) -> Formula:
+        """The next dearer GPU, in a sentence."""
+        other = self.runner_up
+        words = join(" Next is ", fixed(other.gpus), " × ", other.row.gpu, ", at ", dollars(other.cost_per_month), ".")
+        return when(other.position > 0, words)
+
     @rule("In a sentence", u.TEXT)
     def sentence(self) -> Formula:
         """The answer for this model."""
         served = join(
             self.model, " is cheapest on ", self.way, ", at ", dollars(self.cost_per_month), " a month.",
-            when(self.row.verdict.quality_risk, " Test its quality at this context."),
+            self.runner_up_words, when(self.row.verdict.quality_risk, " Test its quality at this context."),
         )  # fmt: skip
         return if_(
             known(self.cost_per_month), served, join(self.model, " on ", self.row.gpu, ": ", self.row.verdict.reason)

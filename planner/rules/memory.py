@@ -7,7 +7,8 @@ from planner.rules import units as u
 from planner.rules.assumptions import Assumptions
 from planner.rules.coefficients import Tuning
 from planner.rules.hardware import Split
-from planner.rules.setups import Request, Setup, TunedSetup
+from planner.rules.requests import Request
+from planner.rules.setups import Setup, TunedSetup
 
 DRIVER_GIB = 0.45  # of the reported memory, which CUDA cannot use: an H100 has 79.19 of 79.65
 MOST_PROFILED_REQUESTS = 1024  # vLLM's largest default; the other engines' overhead is taken to be like its own

@@ -1,22 +1,18 @@
-"""Cash and expense by quarter, fiscal year, service and team."""
+"""Cash and expense by quarter and fiscal year."""
 
 from functools import partial
 
 from planner.formula import (
     Cell,
     Formula,
-    Given,
-    Key,
     Rule,
     Table,
     Unit,
     column_of,
     count,
-    greatest,
     if_,
     join,
     known,
-    link,
     otherwise,
     round_,
     rule,
@@ -26,10 +22,9 @@ from planner.formula import (
 from planner.rules import units as u
 from planner.rules.assumptions import Assumptions
 from planner.rules.commitments import Holding, Order
-from planner.rules.demand import Need
 from planner.rules.fleet import Fleet
-from planner.rules.services import Team
-from planner.rules.timeline import Horizon, Period
+from planner.rules.needs import Need
+from planner.rules.timeline import Period
 
 UNALLOCATED = "Unallocated"
 CURRENCY = Unit("reporting currency", "#,##0")
@@ -203,72 +198,3 @@ class FiscalYear(Table, title="Fiscal years", prefix="year"):
     def budget(self) -> Formula:
         """Empty unless each of its quarters has one."""
         return self._sum(Cost.budget)
-
-
-class Charge(Table, title="Charges", prefix="charge"):
-    """One row for each service and quarter."""
-
-    team = Key(Team, "Team's row")
-    service_row = Given("Service's row", u.INDEX, "Its row among the services.")
-    period = Key(Period, "Quarter's row")
-
-    @property
-    def need(self) -> Need:
-        return self.beside(Need)
-
-    @link(Fleet, "Fleet's row")
-    def fleet(self) -> Formula:
-        """The row for its GPU in this quarter; 0 for a service that names no GPU."""
-        gpu = self.need.plan_gpu.position
-        return if_(gpu > 0, (gpu - 1) * Horizon.quarters + self.period.position, 0)
-
-    @rule("Expense of a GPU", u.USD)
-    def gpu_usd(self) -> Formula:
-        """Its GPU type's expense, idle GPUs included, over the need; on-demand rent if it is bought by the token."""
-        shared = when(self.fleet.needed > 0, self.fleet.expense_usd / self.fleet.needed)
-        return when(self.fleet.position > 0, if_(self.need.hosted, self.fleet.gpu_rent_usd, shared))
-
-    @rule("Expense if self-hosted", u.USD)
-    def own_usd(self) -> Formula:
-        """Its share of the expense of its GPU type, by need."""
-        gpus = self.need.own_gpus
-        priced = when(known(gpus) & known(self.gpu_usd), gpus * self.gpu_usd)
-        return when(self.period.beside(Cost).complete, if_(otherwise(gpus, 1) == 0, 0, priced))
-
-    @rule("Expense", u.USD)
-    def expense(self) -> Formula:
-        """The service's GPUs, or its tokens."""
-        return when(self.period.beside(Cost).complete, if_(self.need.hosted, self.need.tokens_usd, self.own_usd))
-
-    @rule("Requests", u.AMOUNT)
-    def requests(self) -> Formula:
-        """In the quarter."""
-        return self.need.load.requests
-
-
-class Chargeback(Table, title="Chargeback workings", prefix="chargeback"):
-    """One row for each team and quarter. The last team is Unallocated."""
-
-    team = Key(Team, "Team's row")
-    period = Key(Period, "Quarter's row")
-
-    @rule("Team", u.TEXT)
-    def name(self) -> Formula:
-        """Who is charged."""
-        return self.team.name
-
-    @rule("Quarter", u.QUARTER)
-    def quarter(self) -> Formula:
-        """A quarter of the calendar year."""
-        return self.period.name
-
-    @rule("Expense", u.USD)
-    def expense(self) -> Formula:
-        """Of the team's services. A GPU type that nobody needs is Unallocated."""
-        cost = self.period.beside(Cost)
-        own = total(
-            Charge.expense, Charge.team.position == self.team.position, Charge.period.position == self.period.position
-        )
-        return when(
-            cost.complete, own + if_(self.team.position == greatest(Team.number), cost[Fleet.unallocated_usd], 0)
-        )

@@ -1,12 +1,10 @@
-"""A plan's totals, its sentences for the Summary, and its checks."""
+"""A plan's totals, and its sentences for the Summary."""
 
 from planner.formula import (
     Cell,
     Formula,
-    Given,
     Scalars,
     Table,
-    abs_,
     count,
     find,
     fixed,
@@ -26,16 +24,16 @@ from planner.formula import (
 from planner.rules import units as u
 from planner.rules.assumptions import Assumptions
 from planner.rules.commitments import Holding, Order
-from planner.rules.demand import Need
 from planner.rules.fleet import Fleet
-from planner.rules.money import Chargeback, Cost, FiscalYear
+from planner.rules.money import Cost
+from planner.rules.needs import Need
 from planner.rules.prices import RESERVED_1Y
-from planner.rules.services import Profile
+from planner.rules.profiles import Profile
 from planner.rules.timeline import Horizon, Period
 from planner.rules.words import percent, short_dollars
 
 
-def _sum(fleet_column: Cell) -> Formula:
+def plan_sum(fleet_column: Cell) -> Formula:
     return total(Cost()[fleet_column])
 
 
@@ -162,7 +160,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
     @rule("Saving against renting", u.USD)
     def saving_usd(self) -> Formula:
         """The expense that the orders save, against renting all that holdings do not cover on demand."""
-        return when(self.complete & (total(Fleet.unrentable) == 0), round_(_sum(Fleet.saving_usd), u.CENT_DIGITS))
+        return when(self.complete & (total(Fleet.unrentable) == 0), round_(plan_sum(Fleet.saving_usd), u.CENT_DIGITS))
 
     @rule("Under (+) or over (−) budget", u.USD)
     def budget_gap(self) -> Formula:
@@ -218,6 +216,20 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         with_orders = if_(known(self.saving_usd), compared, "The orders cannot be compared with renting on demand.")
         return if_(total(Order.gpus) > 0, with_orders, "There are no orders: what is not held is rented on demand.")
 
+    @link(Need, "Largest need's row")
+    def largest(self) -> Formula:
+        """The service and quarter with the most GPUs."""
+        return max_(least(Need.number, Need.gpus >= greatest(Need.gpus)), 1)
+
+    @rule("Main need", u.TEXT)
+    def largest_words(self) -> Formula:
+        """The largest service, and the limit that binds it."""
+        need = self.largest
+        words = join(
+            need.profile.name, ": ", fixed(need.gpus), " GPUs in ", need.period.name, ". Limited by: ", need.limit, "."
+        )
+        return if_(total(Need.gpus) > 0, words, "No GPUs are sized.")
+
     @rule("Speed", u.TEXT)
     def speed_words(self) -> Formula:
         """How much rests on estimated speeds."""
@@ -227,7 +239,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         slow = join(
             "If servers prove slow, the peak needs ", fixed(extra), " more GPUs", missed, ". Load-test before you sign."
         )
-        return if_((_sum(Fleet.needed_high) > _sum(Fleet.needed)) | (fragile != ""), slow, self.sure_words)
+        return if_((plan_sum(Fleet.needed_high) > plan_sum(Fleet.needed)) | (fragile != ""), slow, self.sure_words)
 
     @rule("If speed adds no range", u.TEXT)
     def sure_words(self) -> Formula:
@@ -241,99 +253,20 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
     @rule("Supply", u.TEXT)
     def supply_words(self) -> Formula:
         """How much rests on renting at short notice."""
-        share = percent(_sum(Fleet.on_demand) / max_(_sum(Fleet.needed), 1))
+        share = percent(plan_sum(Fleet.on_demand) / max_(plan_sum(Fleet.needed), 1))
         most = fixed(greatest(Cost()[Fleet.on_demand]))
         rented = join(
             share, " of the need is rented on demand, up to ", most, " GPUs. Their price and supply are not assured."
         )
         return if_(
-            _sum(Fleet.on_demand) > 0, rented, "Nothing is rented on demand, so any extra demand needs new GPUs."
+            plan_sum(Fleet.on_demand) > 0, rented, "Nothing is rented on demand, so any extra demand needs new GPUs."
         )
 
     @rule("Lock-in", u.TEXT)
     def lock_in_words(self) -> Formula:
         """What is paid for whether or not demand comes."""
-        idle = percent(_sum(Fleet.idle) / max_(_sum(Fleet.committed), 1))
+        idle = percent(plan_sum(Fleet.idle) / max_(plan_sum(Fleet.committed), 1))
         return join(
             idle, " of committed capacity is idle. After the plan, ", fixed(self.later_gpus),
             " GPUs are still committed, with ", short_dollars(self.later_usd), " left to pay.",
         )  # fmt: skip
-
-
-def _differs(first: Formula, second: Formula) -> Formula:
-    return if_(Totals.complete, if_(abs_(first - second) >= 1, 1, 0), 0)
-
-
-class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
-    """Each counts faults. Any fault fails the master check."""
-
-    @rule("Every service can be served", u.COUNT)
-    def served(self) -> Formula:
-        """Service quarters for which no layout fits and meets the targets. See the Sizing sheet."""
-        return total(Need.unserved)
-
-    @rule("Every price is known", u.COUNT)
-    def priced(self) -> Formula:
-        """Prices that a quarter needs and does not have. Enter them on the Prices sheet."""
-        return total(Fleet.unpriced)
-
-    @rule("Orders and holdings are complete", u.COUNT)
-    def ledgers(self) -> Formula:
-        """Rows with a count but no GPU, term or date, that end before they start, or that were inserted by hand."""
-        inserted = total(Holding.count) + total(Order.count) > total(Holding.gpus) + total(Order.gpus)
-        return max_(total(Holding.incomplete) + total(Order.incomplete), if_(inserted, 1, 0))
-
-    @rule("Load tests are complete", u.COUNT)
-    def load_tests(self) -> Formula:
-        """Services that give only one of a load test's two figures."""
-        return total(Profile.half_tested)
-
-    @rule("Supply meets the need", u.COUNT)
-    def supply(self) -> Formula:
-        """Committed and rented GPUs, less idle ones, equal what the services need."""
-        return _differs(total(Cost.paid_gpus) - _sum(Fleet.idle), total(Need.gpus))
-
-    @rule("Cash and expense reconcile", u.COUNT)
-    def reconciled(self) -> Formula:
-        """Cash less expense equals the change in book value and prepayments."""
-        return _differs(total(Cost.capitalised_usd), Totals.closing_usd - Totals.opening_usd)
-
-    @rule("Chargeback adds up", u.COUNT)
-    def charged(self) -> Formula:
-        """The teams' charges equal the plan's expense."""
-        return _differs(total(Chargeback.expense), total(Cost.expense))
-
-    @rule("Years add up", u.COUNT)
-    def years(self) -> Formula:
-        """The fiscal years' cash equals the quarters'."""
-        return _differs(total(FiscalYear.cash), total(Cost.cash))
-
-
-class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
-    """Each counts things to look at. They do not fail the master check."""
-
-    @rule("Quarters over budget", u.COUNT)
-    def over_budget(self) -> Formula:
-        """Their cash is above their budget."""
-        return count(Cost.budget_gap < 0)
-
-    @rule("Orders placed before the plan starts", u.COUNT)
-    def early_orders(self) -> Formula:
-        """Make sure that they really have been placed."""
-        return total(Order.early)
-
-    @rule("Speed targets at risk", u.COUNT)
-    def fragile(self) -> Formula:
-        """Service quarters that would miss their targets at the slow end of the range."""
-        return total(Need.fragile)
-
-    @rule("Need that cannot be rented", u.COUNT)
-    def unrentable(self) -> Formula:
-        """Quarters in which a GPU has no on-demand price, so the range leaves its extra rent out."""
-        return total(Fleet.unrentable)
-
-
-class Swing(Table, title="Sensitivity", prefix="swing"):
-    name = Given("What changes", u.TEXT, "One input at a time, with the orders as they are.")
-    down_usd = Given("Cash, at the lower value", u.USD, "The change in total cash; empty if there is then no total.")
-    up_usd = Given("Cash, at the higher value", u.USD, "The change in total cash; empty if there is then no total.")

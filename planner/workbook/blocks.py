@@ -14,7 +14,7 @@ from planner.workbook.book import Book
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BAND, BODY, HEADER, HEADING, INPUT, NOTE, TOTAL, Style
 
-NUMBER_WIDTH = 12
+NUMBER_WIDTH = 13
 KEY_WIDTH = 6
 WIDEST_TEXT = 80
 SMALL_POINTS = 8.5

@@ -3,7 +3,7 @@
 from planner.formula import Scalars
 from planner.rules.assumptions import Guard
 from planner.rules.grid_summary import GridAlerts, GridChecks
-from planner.rules.plan_summary import PlanAlerts, PlanChecks
+from planner.rules.plan_checks import PlanAlerts, PlanChecks
 from planner.workbook.blocks import band, draw_column, header
 from planner.workbook.book import Book, name_of
 from planner.workbook.guards import FAULTS

@@ -83,8 +83,12 @@ def _heat_map(book: Book, sheet: Sheet, row: int, cell: Cell, title: str, instea
     for model in range(models):
         views.view(book, sheet, Area(row + 1 + model, 2, 1, gpus), cell, BODY.but(align="right"), model * gpus, instead)
         if coloured:  # each model against itself, so that a large model does not wash out the small ones
-            colours = {"start_color": book.theme["cheap"], "end_color": book.theme["dear"]}
-            scale = ColorScaleRule(start_type="min", end_type="max", **colours)
+            colours = {
+                "start_color": book.theme["cheap"],
+                "mid_color": book.theme["white"],
+                "end_color": book.theme["dear"],
+            }
+            scale = ColorScaleRule(start_type="min", mid_type="percentile", mid_value=50, end_type="max", **colours)
             sheet.worksheet.conditional_formatting.add(Area(row + 1 + model, 2, 1, gpus).address(), scale)
     area = Area(row + 1, 2, models, gpus)
     book.highlight(sheet, area, f'LEFT({area.first},1)="✗"', colour="muted")

@@ -1,23 +1,24 @@
 """A plan's results, with quarters across the columns."""
 
 from planner.formula import Cell, Kind, column_of
-from planner.rules.alternatives import ApiBill, BuyOrRent, ServiceTotal
-from planner.rules.demand import Load, Need
+from planner.rules.assumptions import Assumptions
+from planner.rules.chargeback import Charge, Chargeback
+from planner.rules.demand import Load
 from planner.rules.fleet import Fleet
-from planner.rules.money import Charge, Chargeback, Cost, FiscalYear
-from planner.rules.plan_summary import Swing, Totals, Trouble
+from planner.rules.money import Cost, FiscalYear
+from planner.rules.needs import Need
+from planner.rules.plan_summary import Totals, Trouble
 from planner.rules.services import FIXED, PlanGpu, Service, Team
 from planner.rules.timeline import Period
 from planner.workbook import blocks, views
 from planner.workbook.blocks import FIRST_VALUE_COLUMN
 from planner.workbook.book import Book
-from planner.workbook.charts import Source, bar_chart
 from planner.workbook.pages import FIRST_ROW
 from planner.workbook.sheet import Area, Sheet
-from planner.workbook.styles import BAND, BODY, MUTED, PLAIN, TOTAL
+from planner.workbook.styles import BAND, BODY, NOTE, TOTAL
 
 SIZING_LINES = (
-    *(Load.peak_requests_per_s, Load.gpu, Need.capacity, Need.replica_gpus, Need.limit, Need.peak_gpus),
+    *(Load.measure, Load.peak_load, Load.gpu, Need.capacity, Need.replica_gpus, Need.limit, Need.peak_gpus),
     *(Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus, Need.gpus_low, Need.gpus_high),
     *(Need.replicas, Need.utilisation, Need.evidence),
 )
@@ -114,6 +115,9 @@ def costs_sheet(book: Book) -> None:
             cell, style = Cost().cell(name.rstrip("!")), TOTAL if name.endswith("!") else BODY
             if column_of(cell).unit.kind is not Kind.COUNT:
                 views.add_total(book, sheet, book.places[Cost, cell.name].area, cell, style=style)
+    for name in ("local_cash", "local_expense"):
+        book.show(sheet, Area(book.places[Cost, name].area.row, 2), Assumptions.currency, NOTE)
+    sheet.worksheet.page_setup.orientation = "portrait"
     gap = book.places[Cost, "budget_gap"].area
     book.highlight(sheet, Area(gap.row, gap.column, 1, gap.columns + 1), f"{gap.first}<0", colour="bad")
 
@@ -152,92 +156,3 @@ def chargeback_sheet(book: Book) -> None:
             area = views.line(book, sheet, row := row + 1, Cost.expense, style=TOTAL, name="All teams")
             views.add_total(book, sheet, area, Cost.expense, style=TOTAL)
         row += 1
-
-
-def hosting_sheet(book: Book) -> None:
-    about = (
-        "Each service over the whole plan, on its own GPUs and bought by the token. "
-        "Only price is compared, not quality or staff time."
-    )
-    sheet = book.sheet("Self-host or API", about)
-    cells = tuple(
-        map(
-            ServiceTotal().cell,
-            [
-                "service",
-                "expense",
-                "cost_per_k_requests",
-                "cost_per_m_tokens",
-                "own_usd",
-                "api",
-                "api_usd",
-                "cheaper",
-                "daily_requests",
-                "words",
-            ],
-        )
-    )
-    services = book.evaluation.rows(ServiceTotal)
-    sheet.widen(1, 34, *[15] * (len(cells) - 1))
-    row = views.table(book, sheet, FIRST_ROW, cells, services)
-    if not book.has(ApiBill):
-        return
-    served = [
-        name
-        for name, basis in zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True)
-        if basis != FIXED
-    ]
-    row = blocks.heading(
-        sheet, row + 1, "The same requests on every hosted model that is still sold", max(len(served) + 1, len(cells))
-    )
-    sheet.widen(2, *[15] * len(served))
-    row = blocks.header(sheet, row, ["Hosted model", *served], right=range(1, len(served) + 1))
-    names = book.evaluation[ApiBill.api_name][:: len(served)]
-    sheet.add(Area(row, 1, len(names)), names, BODY.but(indent=1))
-    sheet.widen(1, blocks.width_for(names, column_of(ApiBill.api_name).unit))
-    for block in range(len(names)):
-        views.view(book, sheet, Area(row + block, 2, 1, len(served)), ApiBill.bill_usd, skip=block * len(served))
-
-
-def buying_sheet(book: Book) -> None:
-    sheet = book.sheet(
-        "Buy or rent",
-        "How long a bought GPU must be in use before it has cost less than renting. Empty if never, "
-        "or a price is missing.",
-    )
-    blocks.down(book, sheet, BuyOrRent, FIRST_ROW)
-
-
-def sensitivity_sheet(book: Book) -> None:
-    sheet = book.sheet(
-        "Sensitivity",
-        "What moves the plan's cash most, with its orders held. Fixed at build time: rebuild to refresh it.",
-    )
-    sheet.widen(1, 6, 34, 20, 20, 50)
-    total = book.evaluation.item(Totals.cash)
-    sheet.box(Area(FIRST_ROW, 1, 1, 2), "Total cash when this was worked out", MUTED)
-    built = sheet.put(FIRST_ROW, 3, total, PLAIN.of(column_of(Totals.cash).unit))
-    cash = book.spelt(Totals.cash)
-    stale = "Out of date: the inputs have changed since"
-    sheet.put(
-        FIRST_ROW,
-        4,
-        "",
-        PLAIN.but(bold=True, colour="bad", indent=1),
-        lambda: f'IF(IFERROR(ABS(N({cash()})-N({built.first}))<0.005,FALSE),"","{stale}")',
-    )
-    row = blocks.down(book, sheet, Swing, FIRST_ROW + 2)
-    names, lower, higher = (book.places[Swing, name].area for name in ("name", "down_usd", "up_usd"))
-    bars = [Source(sheet, lower, "At the lower value", "accent"), Source(sheet, higher, "At the higher value", "warn")]
-    bar_chart(
-        sheet,
-        Area(row, 1, 20, 5),
-        book.theme,
-        "Change in total cash",
-        Source(sheet, names),
-        bars,
-        "USD",
-        "$#,##0;-$#,##0",
-        sideways=True,
-    )
-    sheet.worksheet.page_setup.fitToHeight = 1

@@ -9,7 +9,7 @@ from planner.workbook import blocks, views
 from planner.workbook.book import Book
 from planner.workbook.charts import SHORT_DOLLARS, Source, bar_chart
 from planner.workbook.headline import headline
-from planner.workbook.pages import FIRST_ROW
+from planner.workbook.pages import FIRST_ROW, ROW_POINTS
 from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BODY, HEADING, MUTED, PLAIN, Style
 
@@ -21,8 +21,11 @@ TILES = (
     (Totals.budget_gap, "Under (+) or over (−) budget", 8, 2),
 )
 ORDER_COLUMNS = (OrderLine.ordered, OrderLine.what, OrderLine.in_service, OrderLine.value_usd)
-RISKS = (Totals.budget_words, Totals.speed_words, Totals.supply_words, Totals.lock_in_words)
-RISK_ROWS, CHART_ROWS = 3, 14
+RISKS = (  # with the rows that each takes
+    *((Totals.budget_words, 2), (Totals.largest_words, 3), (Totals.speed_words, 3)),
+    *((Totals.supply_words, 3), (Totals.lock_in_words, 3)),
+)
+CHART_ROWS = 14
 TILE = Style(points=18, bold=True, colour="accent", indent=1)
 BY_QUARTER = "By quarter"
 QUARTER_COLUMNS = (
@@ -73,12 +76,13 @@ def _risks(book: Book, sheet: Sheet, row: int) -> int:
     width = len(WIDTHS) - first + 1
     sheet.paint(Area(row, first, 1, width), HEADING)
     sheet.put(row, first, "Budget and risks", HEADING)
-    for place, cell in enumerate(RISKS):
-        top = row + 1 + place * RISK_ROWS
-        sheet.box(Area(top, first, RISK_ROWS, 1), column_of(cell).label, BODY.but(bold=True, indent=1))
-        book.show(sheet, Area(top, first + 1, RISK_ROWS, width - 1), cell, BODY.but(wrap=True))
-    sheet.heights |= dict.fromkeys(range(row + 1, row + 3 + len(RISKS) * RISK_ROWS), 17)
-    return row + 1 + len(RISKS) * RISK_ROWS
+    row += 1
+    for cell, rows in RISKS:
+        sheet.box(Area(row, first, rows, 1), column_of(cell).label, BODY.but(bold=True, indent=1))
+        book.show(sheet, Area(row, first + 1, rows, width - 1), cell, BODY.but(wrap=True))
+        sheet.heights |= dict.fromkeys(range(row, row + rows), ROW_POINTS)
+        row += rows
+    return row
 
 
 def _charts(book: Book, sheet: Sheet, quarters: Sheet, row: int) -> None:

@@ -5,16 +5,18 @@ from planner.rules.alternatives import ApiBill, ServiceTotal
 from planner.rules.assumptions import Guard, Provider
 from planner.rules.calculation import Calculation
 from planner.rules.capacity import Layout, Verdict
+from planner.rules.chargeback import Charge, Chargeback
 from planner.rules.coefficients import Confidence, Tuning
-from planner.rules.demand import Estimate, Load, Need
+from planner.rules.demand import Load
 from planner.rules.fleet import Fleet
 from planner.rules.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.hardware import Engine, Format, Gpu, Split
 from planner.rules.models import Model
-from planner.rules.money import Charge, Chargeback
+from planner.rules.needs import Estimate, Need
 from planner.rules.plan_summary import OrderLine, Totals, Trouble
 from planner.rules.prices import Quote
-from planner.rules.services import Api, Phase, PlanGpu, Profile, Team, Workload
+from planner.rules.profiles import Phase, Profile
+from planner.rules.services import Api, PlanGpu, Team, Workload
 from planner.rules.setups import Setup, TunedSetup
 from planner.rules.speed import Deployment, Replica
 from planner.rules.timeline import Horizon

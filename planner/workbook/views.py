@@ -6,12 +6,12 @@ import numpy as np
 
 from planner.formula import Cell, column_of
 from planner.rules.timeline import Period
-from planner.workbook.blocks import FIRST_VALUE_COLUMN, LABEL_WIDTH, UNIT_WIDTH, header, header_text, label, width_for
+from planner.workbook.blocks import FIRST_VALUE_COLUMN, LABEL_WIDTH, NUMBER_WIDTH, header, header_text, label, width_for
 from planner.workbook.book import Book
 from planner.workbook.sheet import Area, Sheet, array
 from planner.workbook.styles import BODY, HEADER, Style
 
-WIDEST_VIEW = 48
+WIDEST_VIEW, TIMELINE_UNIT_WIDTH = 48, 18
 
 
 def view(
@@ -39,7 +39,7 @@ def view(
 def timeline(book: Book, sheet: Sheet, row: int, title: str = "", with_total: bool = False) -> int:
     """The header of a sheet with quarters across. Every such sheet has a quarter in the same column."""
     quarters = book.evaluation.rows(Period)
-    sheet.widen(1, LABEL_WIDTH, UNIT_WIDTH, *[13] * (quarters + with_total))
+    sheet.widen(1, LABEL_WIDTH, TIMELINE_UNIT_WIDTH, *[NUMBER_WIDTH] * (quarters + with_total))
     sheet.put(row, 1, title, HEADER.but(indent=1, wrap=False))
     sheet.put(row, 2, "Unit", HEADER)
     view(book, sheet, Area(row, FIRST_VALUE_COLUMN, 1, quarters), Period.name, HEADER.but(align="right"))

@@ -8,8 +8,8 @@ from planner.engine.result import MOST_LIVE_DEPLOYMENTS, MOST_LIVE_ROWS, Result
 from planner.engine.sensitivity import swings
 from planner.errors import InputError
 from planner.files import keep_copy, replacing
-from planner.rules.plan_summary import Swing
-from planner.workbook import grid_sheets, input_sheets, plan_sheets
+from planner.rules.swings import Swing
+from planner.workbook import choice_sheets, grid_sheets, input_sheets, plan_sheets
 from planner.workbook.book import Book
 from planner.workbook.calculator_sheet import calculator_sheet
 from planner.workbook.checks import checks_sheet, show_status
@@ -48,9 +48,9 @@ def _results(book: Book) -> None:
         plan_sheets.fleet_sheet(book)
         plan_sheets.costs_sheet(book)
         plan_sheets.chargeback_sheet(book)
-        plan_sheets.hosting_sheet(book)
-        plan_sheets.buying_sheet(book)
-        plan_sheets.sensitivity_sheet(book)
+        choice_sheets.hosting_sheet(book)
+        choice_sheets.buying_sheet(book)
+        choice_sheets.sensitivity_sheet(book)
     if has_grid:
         if has_plan:
             grid_sheets.grid_summary_sheet(book, GRID_SUMMARY)

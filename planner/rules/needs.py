@@ -1,0 +1,202 @@
+"""The GPUs that each service needs in each quarter."""
+
+from planner.formula import Formula, Given, Key, Table, Term, choose, find, if_, known, link, round_up, rule, when
+from planner.rules import units as u
+from planner.rules.capacity import LIMITS
+from planner.rules.demand import RETIRED, Load
+from planner.rules.profiles import Profile
+from planner.rules.services import PlanGpu
+from planner.rules.sizing import Sized, replicas_for
+from planner.rules.speed import Deployment
+from planner.rules.timeline import Period
+
+
+class Estimate(Sized, title="Estimates", prefix="estimate"):
+    """The sizing of one region, for each service that names a model."""
+
+    load = Key(Load, "Load's row")
+
+    @link(Deployment, "Deployment's row")
+    def deployment(self) -> Formula:
+        """The service's deployment in this quarter."""
+        return self.load.phase.deployment_row
+
+    @rule("Load on a region, with headroom", u.LOAD)
+    def sized_load(self) -> Formula:
+        """The load that the replicas are sized for."""
+        return self.load.sized_load
+
+    @rule("Spare replicas", u.REPLICAS)
+    def spare_replicas(self) -> Formula:
+        """In each region."""
+        return self.load.profile.spare_replicas
+
+    @rule("Load that a replica carries", u.LOAD)
+    def capacity(self) -> Formula:
+        """On the chosen layout."""
+        return when(self.feasible, self.layout.capacity)
+
+    @rule("Limited by", u.TEXT)
+    def limit(self) -> Formula:
+        """What stops a replica from taking more."""
+        return when(self.feasible, choose(self.limit_number, *LIMITS))
+
+
+class Need(Table, title="Needs", prefix="need"):
+    """One row for each service and quarter."""
+
+    estimate = Key(Estimate, "Estimate's row")
+    service_row = Given("Service's row", u.INDEX, "Its row among the services.")
+    period = Key(Period, "Quarter's row")
+
+    @property
+    def load(self) -> Load:
+        return self.beside(Load)
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(self.service_row)
+
+    @link(PlanGpu, "GPU's row")
+    def plan_gpu(self) -> Formula:
+        """Its row among the plan's GPUs; 0 for a service that names none."""
+        return if_(self.load.gpu == "", 0, find(self.load.gpu, PlanGpu.name, users_text=True))
+
+    @rule("Bought by the token", u.FLAG)
+    def hosted(self) -> Formula:
+        """Whether a provider serves it."""
+        return self.profile.service.api != ""
+
+    @rule("Sized by estimate", u.FLAG)
+    def estimated(self) -> Formula:
+        """Whether the speed model, not a load test, gives the capacity."""
+        return if_((self.estimate.position > 0) & ~self.load.tested, self.estimate.feasible, False)
+
+    def _tested_or_estimated(self, tested: Term, estimated: Formula) -> Formula:
+        return if_(self.load.tested, tested, when(self.estimated, estimated))
+
+    @rule("Load that a replica carries", u.LOAD)
+    def capacity(self) -> Formula:
+        """From the load test or the speed model; empty if no layout meets the targets."""
+        return self._tested_or_estimated(self.profile.service.measured_requests_per_second, self.estimate.capacity)
+
+    @rule("GPUs in a replica", u.GPUS)
+    def replica_gpus(self) -> Formula:
+        """A replica is one running copy of the model."""
+        return self._tested_or_estimated(self.profile.service.measured_gpus, self.estimate.split.gpus)
+
+    @rule("Speed evidence", u.TEXT)
+    def evidence(self) -> Formula:
+        """A load test, or how close the model and GPU are to measured ones."""
+        return self._tested_or_estimated("load test", self.estimate.layout.replica.confidence.name)
+
+    @rule("Needs replicas", u.FLAG)
+    def busy(self) -> Formula:
+        """Whether there is load, and a replica that can carry it."""
+        return known(self.capacity) & (self.load.demand > 0)
+
+    @property
+    def regions(self) -> Formula:
+        return self.profile.service.regions
+
+    @rule("GPUs for the peak", u.GPUS)
+    def peak_gpus(self) -> Formula:
+        """Just enough whole replicas for the peak in one place, or the fixed need."""
+        serving = replicas_for(self.load.peak_load, self.capacity) * self.replica_gpus
+        return if_(self.load.is_fixed, self.load.demand, if_(self.busy, serving, 0))
+
+    @rule("GPUs for regions", u.GPUS)
+    def region_gpus(self) -> Formula:
+        """Extra, because each region needs whole replicas of its own."""
+        apart = replicas_for(self.load.region_load, self.capacity) * self.regions * self.replica_gpus
+        return if_(self.busy, apart - self.peak_gpus, 0)
+
+    @rule("GPUs for headroom", u.GPUS)
+    def headroom_gpus(self) -> Formula:
+        """Extra, to absorb bursts and keep queues short."""
+        sized = replicas_for(self.load.sized_load, self.capacity) * self.regions * self.replica_gpus
+        return if_(self.busy, sized - self.peak_gpus - self.region_gpus, 0)
+
+    @rule("GPUs for spares", u.GPUS)
+    def spare_gpus(self) -> Formula:
+        """Extra replicas in each region, for failures and maintenance."""
+        return if_(self.busy, self.profile.spare_replicas * self.regions * self.replica_gpus, 0)
+
+    @rule("GPUs if self-hosted", u.GPUS)
+    def own_gpus(self) -> Formula:
+        """Peak, regions, headroom and spares together; empty if the service cannot be served."""
+        possible = self.load.is_fixed | self.busy | (self.load.demand == 0)
+        return when(possible, self.peak_gpus + self.region_gpus + self.headroom_gpus + self.spare_gpus)
+
+    @rule("Hosted model can serve it", u.FLAG)
+    def purchasable(self) -> Formula:
+        """It is still sold, and takes the service's mean request."""
+        profile = self.profile
+        return (profile.api.status != RETIRED) & (profile.api.context >= profile.tokens)
+
+    @rule("GPUs", u.GPUS)
+    def gpus(self) -> Formula:
+        """What the service needs; empty if it cannot be served."""
+        return if_(self.hosted, when(self.purchasable | (self.load.demand == 0), 0), self.own_gpus)
+
+    @rule("Cannot be served", u.COUNT)
+    def unserved(self) -> Formula:
+        """1 if no layout or hosted model can serve it."""
+        return if_(known(self.gpus), 0, 1)
+
+    @rule("Replicas", u.REPLICAS)
+    def replicas(self) -> Formula:
+        """Over all regions, spares included. A fixed need has none."""
+        return when(known(self.gpus) & ~self.load.is_fixed, if_(self.gpus > 0, self.gpus / self.replica_gpus, 0))
+
+    def _range_end(self, region_gpus: Formula, fallback: Formula) -> Formula:
+        ranged = self.estimated & self.busy & ~self.hosted
+        return if_(ranged, if_(known(region_gpus), region_gpus * self.regions, fallback), self.gpus)
+
+    @rule("GPUs: low", u.GPUS)
+    def gpus_low(self) -> Formula:
+        """At the fast end of the 80% range. A load test has no range."""
+        return self._range_end(self.estimate.fast_gpus, self.gpus)
+
+    @rule("GPUs: high", u.GPUS)
+    def gpus_high(self) -> Formula:
+        """At the slow end of the 80% range. If the target would then be missed, enough to keep the throughput."""
+        return self._range_end(self.estimate.slow_gpus, round_up(self.gpus * self.estimate.layout.slow))
+
+    @rule("Target at risk", u.COUNT)
+    def fragile(self) -> Formula:
+        """1 if, at the slow end of the range, no layout would meet the speed targets."""
+        return if_(self.estimated & self.busy & ~self.hosted, if_(known(self.estimate.slow_gpus), 0, 1), 0)
+
+    @rule("Limited by", u.TEXT)
+    def limit(self) -> Formula:
+        """What decides the number of GPUs."""
+        sized = if_(self.load.demand == 0, "no demand", self._tested_or_estimated("load test", self.estimate.limit))
+        served = if_(self.load.is_fixed, "fixed need", if_(self.hosted, "by the token", sized))
+        return if_(self.unserved > 0, "not served", served)
+
+    @rule("Why not", u.TEXT)
+    def reason(self) -> Formula:
+        """Why the service cannot be served, with a hint."""
+        own = if_(
+            self.estimate.position > 0, self.estimate.verdict.reason, "It has no model, and no load test on this GPU."
+        )
+        return when(
+            self.unserved > 0, if_(self.hosted, "Its hosted model is retired, or takes no request this long.", own)
+        )
+
+    @rule("Average utilisation", u.SHARE)
+    def utilisation(self) -> Formula:
+        """The average load, against what all its replicas could carry."""
+        average = self.load.peak_load / self.profile.peak_to_average
+        return when(self.busy & ~self.hosted, average / (self.capacity * self.replicas))
+
+    @rule("Bill if bought by the token", u.USD)
+    def token_bill_usd(self) -> Formula:
+        """At the prices of its hosted model."""
+        return self.load.requests * self.profile.request_usd
+
+    @rule("Tokens bought", u.USD)
+    def tokens_usd(self) -> Formula:
+        """Paid to providers of hosted models."""
+        return if_(self.hosted, self.token_bill_usd, 0)
