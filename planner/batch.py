@@ -11,7 +11,6 @@ from pathlib import Path
 from planner.catalog.rows import Row
 from planner.engine.cases import Case, Family, cases_of, describe, run_case
 from planner.errors import InputError
-from planner.scenario.scenario import Scenario
 
 FEW_CASES = 8  # fewer are done sooner than another process starts
 CASES_PER_TASK = 4
@@ -64,9 +63,9 @@ def _unique(names: Sequence[str], taken: Sequence[str] = ()) -> Iterator[str]:
         yield name
 
 
-def all_cases(scenarios: Sequence[Scenario]) -> list[Case]:
-    prefixes = _unique([scenario.name for scenario in scenarios]) if len(scenarios) > 1 else [""]
-    return [case for family, prefix in enumerate(prefixes) for case in cases_of(scenarios[family], family, prefix)]
+def all_cases(families: Sequence[Family]) -> list[Case]:
+    prefixes = _unique([family.scenario.name for family in families]) if len(families) > 1 else [""]
+    return [case for index, prefix in enumerate(prefixes) for case in cases_of(families[index], index, prefix)]
 
 
 def run_batch(batch: Batch, cases: Sequence[Case]) -> Iterator[Row]:

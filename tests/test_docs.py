@@ -41,7 +41,15 @@ def checkout(tmp_path, monkeypatch):
             "total_output_tokens": 50_000,
         }
         (tmp_path / "results" / f"{index}.json").write_text(
-            json.dumps(run | {"mean_tpot_ms": tpot_ms, "request_rate": "inf"})
+            json.dumps(
+                run
+                | {
+                    "mean_tpot_ms": tpot_ms,
+                    "mean_ttft_ms": prompt / 10,
+                    "output_throughput": users * 1000 / tpot_ms,
+                    "request_rate": "inf",
+                }
+            )
         )
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -34,11 +34,10 @@ def batch(
     from planner.workbook.comparison import write_comparison
 
     sources = [loaded(path, sets) for path in scenarios]
-    cases, folder, rows = all_cases(sources), output or OUTPUT_FOLDER / f"{sources[0].name}-batch", []
+    families = list(map(Family.of, sources))
+    cases, folder, rows = all_cases(families), output or OUTPUT_FOLDER / f"{sources[0].name}-batch", []
     with progress_bar(f"{len(cases):,} cases") as progress:
-        for row in run_batch(
-            Batch(list(map(Family.of, sources)), hold_orders, None if summary_only else folder), cases
-        ):
+        for row in run_batch(Batch(families, hold_orders, None if summary_only else folder), cases):
             rows.append(row)
             progress(len(rows), len(cases))
     frame = pd.DataFrame(rows)

@@ -76,6 +76,7 @@ def roll(scenario: Path, output: Path, sets: tuple[str, ...]) -> None:
     later = rolled(settled(source))
     report_written(output, write_scenario(tidy(Result(later), shipped_catalog()), output))
     click.echo(
-        f"It starts in {later.document['plan']['start']}. Lists of demand repeat their last figure, and prices are "
-        "unchanged: check both. Orders not yet placed stay; delete `orders` to have them proposed afresh."
+        f"It starts in {later.document['plan']['start']}. Lists of demand repeat their last figure, "
+        "a list of budgets has none for the new quarter, and prices are "
+        "unchanged: check these. Orders not yet placed stay; delete `orders` to have them proposed afresh."
     )

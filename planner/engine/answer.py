@@ -2,14 +2,28 @@
 
 from collections.abc import Iterator
 
+from planner.engine.plan import basis_of
 from planner.engine.result import Result
-from planner.rules.commitments import Order
+from planner.rules.commitments import Holding, Order
+from planner.rules.fleet import Fleet
 from planner.rules.grid import GridRow
 from planner.rules.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.plan_checks import PlanChecks
 from planner.rules.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.profiles import Profile
 
 MOST_MODELS_NAMED = 12
+
+
+def _without_effect(result: Result) -> Iterator[str]:
+    untested = result.evaluation[Profile.untested]
+    for (name, service), unused in zip(result.scenario.document["services"].items(), untested, strict=True):
+        if unused:
+            yield f"Note: {name} is estimated, since its load test was run on another model or GPU."
+        if service.get("growth") and isinstance(service[basis_of(service)], list):
+            yield f"Note: {name} has a figure for each quarter, so its growth is not used."
+        if bool(service.get("thinking_tokens")) != bool(service.get("thinking_share")):
+            yield f"Note: {name} does not think until it has both thinking_share and thinking_tokens."
 
 
 def answer(result: Result) -> Iterator[str]:
@@ -27,6 +41,7 @@ def answer(result: Result) -> Iterator[str]:
             yield values.item(Totals.budget_words)
         if early := int(values[Order.early].sum()):
             yield f"Orders placed before the plan starts: {early}."
+        yield from _without_effect(result)
     if result.scenario.has_grid:
         yield values.item(GridTotals.headline)
         yield from (f"  {sentence}" for sentence in values[Best.sentence][:MOST_MODELS_NAMED])
@@ -44,8 +59,12 @@ def problems(result: Result) -> Iterator[str]:
         return
     values = result.evaluation
     yield from (f"Cannot be served: {reason}" for reason in values[Trouble.reason] if reason)
-    if not values.item(Totals.complete):
-        yield values.item(Totals.gap_words)
+    for rows in (Holding(), Order()):
+        for index, (fault, unpriced) in enumerate(zip(values[rows.fault], values[rows.unpriced], strict=True)):
+            if fault or unpriced:
+                yield f"{rows.title.lower()}[{index}]: {fault or 'No price'}."
+    for gpu in dict.fromkeys(values[Fleet.gpu][values[Fleet.unpriced] > 0]):
+        yield f"The plan needs a price for {gpu} that is missing. Enter it under prices."
     for name, column in list(PlanChecks.columns.items())[1:]:
         if values.item(PlanChecks().cell(name)):
             yield f"Check failed: {column.label}."

@@ -57,11 +57,12 @@ class Family:
         return self.scenario.has_plan and Plan(self.scenario).proposes_orders
 
 
-def cases_of(scenario: Scenario, family: int, prefix: str = "") -> Iterator[Case]:
+def cases_of(of: Family, family: int, prefix: str = "") -> Iterator[Case]:
     """A path that the schema does not allow, or a * that matches nothing, is an error here, before any case runs."""
+    scenario = of.scenario
     what_ifs, sweep = (scenario.raw.get(same_key(scenario.raw, key)) or {} for key in ("what_if", "sweep"))
     for path in {path for changes in (*what_ifs.values(), sweep) for path in changes or ()}:
-        overridden(scenario.raw, path, None)
+        overridden((of.held if path.lower().startswith("orders") else scenario).raw, path, None)
     values = {path: as_list(items) for path, items in sweep.items() if as_list(items)}
     if (count := len(what_ifs) + prod(map(len, values.values()))) > MOST_CASES:
         raise InputError(
@@ -93,9 +94,10 @@ def run_case(family: Family, case: Case, hold: bool) -> tuple[Result, dict[str, 
     if not result.scenario.has_plan:
         return result, figures
     figures["orders"] = "its own" if own_orders else orders
+    figures["notes"] = " ".join(" ".join(result.notes).split())
     if not result.evaluation.item(Totals.complete):
         figures["error"] = result.evaluation.item(Totals.gap_words)
-    for way in (HELD, PROPOSED) * case.named:
+    for way in (HELD, PROPOSED)[: 2 - own_orders] * case.named:
         try:
             other = figures if way == orders else totals(_result(family, case, way))
         except InputError:  # no proposal keeps within the limits

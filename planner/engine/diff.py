@@ -15,6 +15,7 @@ from planner.rules.units import CENT_DIGITS
 from planner.scenario.fields import Listed
 from planner.scenario.overrides import with_value
 from planner.scenario.scenario import Scenario, build_scenario
+from planner.scenario.schema import LEDGER_ROWS
 from planner.scenario.validate import Document, KeyPath, dotted, node_at
 from planner.scenario.write import flow_text
 
@@ -27,7 +28,7 @@ def _changes(before: Document, after: Document) -> Iterator[tuple[KeyPath, Any, 
     found = [
         change
         for change in differences(before, after)
-        if change[0][0] not in NOT_INPUTS and change[0][1:] != ("order_rows",)
+        if change[0][0] not in NOT_INPUTS and change[0][-1] not in ("compare_with", *LEDGER_ROWS.values())
     ]
     for path, old, new in sorted(found, key=lambda change: change[0][0] in LAST):
         if path[0] in ("orders", "holdings") and isinstance(old, list) and isinstance(new, list):

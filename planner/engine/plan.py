@@ -26,11 +26,11 @@ from planner.rules.timeline import Horizon, Period
 from planner.rules.units import QUARTERS_PER_YEAR
 from planner.scenario.consistency import as_list, plan_quarters
 from planner.scenario.scenario import Scenario, value_at
-from planner.scenario.schema import AUTO, PERIOD_PATHS, service_path
+from planner.scenario.schema import AUTO, LEDGER_ROWS, PERIOD_PATHS, service_path
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath
 
-SPARE_ORDER_ROWS = 8
+SPARE_ROWS = 8
 SUMMARY_ORDER_LINES = 12
 USUAL_COMPARISON = "OpenAI/gpt-5.4-mini"  # for a model that no host in the catalog serves
 _NEED_A_MODEL = ("model", "weights", "kv_cache", "engine", "longest_tokens", "ttft_seconds")
@@ -52,6 +52,8 @@ def applies(column: str, service: Row) -> bool:
         return column in (basis, "growth", "launch") and not isinstance(service[basis], list)
     if column == "gpu" or basis == FIXED:
         return column == "gpu" and bool(allowed_gpus(service))
+    if column == "measured_model":
+        return "model" in service
     if column.startswith(("migration", "measured")):
         return bool(service.get("migration") if column.startswith("migration") else allowed_gpus(service))
     return (
@@ -91,10 +93,11 @@ class Plan:
     def orders(self) -> list[Row | None]:
         return [] if self.proposes_orders else self.document["orders"]
 
-    @property
-    def order_rows(self) -> int:
-        usual = min(len(self.orders) + SPARE_ORDER_ROWS, MOST_ORDERS)
-        return max(int(self.document["plan"].get("order_rows", usual)), len(self.orders), 1)
+    def ledger(self, name: str) -> list[Row]:
+        """The rows of the holdings or the orders, with spare ones."""
+        rows = [row or {} for row in (self.orders if name == "orders" else self.document.get(name, ()))]
+        size = self.document["plan"].get(LEDGER_ROWS[name], min(len(rows) + SPARE_ROWS, MOST_ORDERS))
+        return rows + [{}] * (max(size, 1) - len(rows))
 
     @cached_property
     def gpus(self) -> list[str]:
@@ -125,7 +128,7 @@ class Plan:
         ]
         filled = {"compare_with": min(same, key=lambda name: apis[name]["output"], default=USUAL_COMPARISON)} | service
         if gpus := allowed_gpus(service):
-            filled["measured"] = {"gpu": gpus[0]} | service.get("measured", {})
+            filled["measured"] = service.get("measured") or {"gpu": gpus[0], "model": service.get("model")}
         return filled
 
     def _service_row(self, name: str, service: Row, option: int) -> Row:
@@ -152,15 +155,15 @@ class Plan:
             stages = [False, True][: bool(row["model"]) + bool(row["migration_quarter"])]
             phases += [{"profile": number, "migrated": migrated} for migrated in stages]
         phase_columns = columns_of(Phase, phases) | {"deployment_row": deployments.add_each(FROM_SERVICE, len(phases))}
-        orders = [row or {} for row in self.orders]
+        orders = self.ledger("orders")
         return {
             Service: columns_of(Service, services),
             Phase: phase_columns,
             Team: columns_of(Team, [{"name": team} for team in teams]),
             PlanGpu: columns_of(PlanGpu, [{"name": gpu} for gpu in self.gpus]),
-            Holding: columns_of(Holding, [row or {} for row in self.document.get("holdings", ())]),
-            Order: columns_of(Order, orders + [{}] * (self.order_rows - len(orders))),
-            OrderLine: numbered(min(self.order_rows, SUMMARY_ORDER_LINES)),
+            Holding: columns_of(Holding, self.ledger("holdings")),
+            Order: columns_of(Order, orders),
+            OrderLine: numbered(min(len(orders), SUMMARY_ORDER_LINES)),
             BuyOrRent: numbered(len(self.gpus)),
             **{table: numbered(len(services)) for table in (Profile, ServiceTotal, Trouble)},
             **{table: numbered(1) for table in (Totals, PlanChecks, PlanAlerts)},

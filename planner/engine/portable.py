@@ -10,6 +10,7 @@ from planner.engine.grid import Grid
 from planner.engine.plan import Plan
 from planner.engine.result import Result
 from planner.scenario.overrides import with_value
+from planner.scenario.schema import LEDGER_ROWS
 from planner.scenario.validate import Document, KeyPath
 
 
@@ -21,7 +22,8 @@ def pins(result: Result) -> dict[KeyPath, Any]:
         chosen["compare",] = Grid(scenario).selection
     if scenario.has_plan:
         plan = Plan(scenario)
-        chosen |= {("plan", "gpus"): plan.gpus, ("plan", "order_rows"): plan.order_rows}
+        chosen |= {("plan", key): len(plan.ledger(name)) for name, key in LEDGER_ROWS.items()}
+        chosen["plan", "gpus"] = plan.gpus
         if isinstance(budget := scenario.document["plan"].get("budget"), float | int):
             chosen["plan", "budget"] = [budget] * len(plan.quarters)
     return chosen

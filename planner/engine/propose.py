@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from planner.catalog.rows import Row
 from planner.engine.plan import Plan, allowed_gpus
-from planner.engine.program import Program, Terms
+from planner.engine.program import Program, Solution, Terms
 from planner.engine.tables import Deployments, catalog_tables, columns_of
 from planner.errors import InputError
 from planner.formula import Array, Evaluation
@@ -25,6 +24,7 @@ from planner.scenario.scenario import value_at
 from planner.scenario.validate import Document
 
 UNPRICED_RENT_USD = 1e7  # a quarter of a GPU that has no on-demand price: dear enough to be the last resort
+NOTABLE_GAP = 1e-4
 LIMIT_WORDS = {
     "spend": "spending (USD)",
     "power_kw": "power (kW)",
@@ -54,6 +54,9 @@ class _Problem:
         gpus = PlanGpu()
         self.node_gpus = self.given[gpus.gpu.gpus_per_node] * np.ones(len(plan.gpus))
         self.power_kw = np.nan_to_num(self.given[gpus.gpu.power_kw]) * np.ones(len(plan.gpus))
+        if self.limits.keys() & {"power_kw", "owned_power_kw"} and not self.power_kw.all():
+            unknown = plan.gpus[int(self.power_kw.argmin())]
+            raise InputError(f"{plan.scenario.source}: a limit on power needs gpus.{unknown}.power_kw.")
         self.need: list[list[Terms]] = [[{} for _ in self.quarters] for _ in plan.gpus]
         self.most_need = np.zeros((len(plan.gpus), len(self.quarters)))
         self.cash: list[Terms] = [{} for _ in self.quarters]
@@ -195,36 +198,47 @@ class _Problem:
             }
             self._limit("owned_power_kw", quarter, bought, self._held(quarter, owned_only=True) @ self.power_kw)
 
+    def chosen_gpus(self, solution: Solution) -> dict[str, Row]:
+        return {
+            name: {"gpu": max(options, key=lambda gpu: solution.values[options[gpu]])}
+            for name, options in self.choices.items()
+            if len(allowed_gpus(self.plan.services[name])) > 1
+        }
+
+    def chosen_orders(self, solution: Solution) -> list[Row | None]:
+        counts = {nodes: round(solution.values[nodes]) for nodes in self.orders}
+        return [
+            offer | {"count": offer["count"] * counts[nodes]}
+            for nodes, (offer, _) in self.orders.items()
+            if counts[nodes]
+        ]
+
     def fixed_cost_usd(self) -> float:
         """The part of the net cost that no choice changes."""
         ledgers = (self.given[table.net_cost_usd].sum() for table in (Holding, Order) if self.given.has(table))
         return float(sum(ledgers) + self.given[Cost.tokens_usd] @ self.discount)
 
 
+def _passed(solution: Solution) -> str:
+    return "".join(f"\n  {name}, by {excess:,.0f}" for name, excess in solution.broken.items())
+
+
 def propose(plan: Plan) -> Proposal:
     """The plan's document with a GPU for every service and a list of orders."""
-    services = {name: plan.implied(service) for name, service in plan.services.items()}
-    document: dict[str, Any] = plan.document | {"services": services}
-    if not plan.proposes_orders and all(len(allowed_gpus(service)) <= 1 for service in services.values()):
-        return Proposal(document)
-    problem = _Problem(plan)
-    solution = problem.program.solve()
-    if solution.broken:
-        raise InputError(
-            f"{plan.scenario.source}: no plan keeps within plan.limits. The nearest one passes the limit on:\n"
-            + "\n".join(f"  {name}, by {excess:,.0f}" for name, excess in solution.broken.items())
-        )
-    for name, options in problem.choices.items():
-        if len(as_list(services[name].get("gpus"))) > 1:
-            choice = {"gpu": max(options, key=lambda gpu: solution.values[options[gpu]])}
-            tested = "measured" in plan.services[name]  # a load test stays with the GPU that it was run on
-            services[name] = plan.implied((services[name] if tested else plan.services[name]) | choice)
-    if plan.proposes_orders:
-        counts = {nodes: round(solution.values[nodes]) for nodes in problem.orders}
-        document["orders"] = [
-            offer | {"count": offer["count"] * counts[nodes]}
-            for nodes, (offer, _) in problem.orders.items()
-            if counts[nodes]
-        ]
-    notes = [f"The proposal costs at most {solution.gap:.2%} more than the cheapest possible."] * (solution.gap >= 1e-4)
-    return Proposal(document, tuple(notes), solution.cost + problem.fixed_cost_usd())
+    chosen: dict[str, Row] = {}
+    orders, notes, net_cost_usd = plan.orders, [], None
+    is_open = plan.proposes_orders or any(len(allowed_gpus(service)) > 1 for service in plan.services.values())
+    if is_open or plan.document["plan"].get("limits"):
+        problem = _Problem(plan)
+        solution = problem.program.solve()
+        if solution.broken and is_open:
+            nearest = f"The nearest one passes the limit on:{_passed(solution)}"
+            raise InputError(f"{plan.scenario.source}: no plan keeps within plan.limits. {nearest}")
+        if solution.broken:
+            notes.append(f"With the orders as they are, the plan passes its limit on:{_passed(solution)}")
+        elif solution.gap >= NOTABLE_GAP:
+            notes.append(f"The proposal costs at most {solution.gap:.2%} more than the cheapest possible.")
+        chosen, net_cost_usd = problem.chosen_gpus(solution), solution.cost + problem.fixed_cost_usd()
+        orders = orders + problem.chosen_orders(solution)
+    services = {name: plan.implied(service | chosen.get(name, {})) for name, service in plan.services.items()}
+    return Proposal(plan.document | {"services": services, "orders": orders}, tuple(notes), net_cost_usd)

@@ -1,18 +1,26 @@
 """Rolling a plan forward by a quarter."""
 
-from math import ceil
+import warnings
+from itertools import zip_longest
 from typing import Any
+
+import numpy as np
 
 from planner.catalog.rows import Row
 from planner.engine.plan import Plan, basis_of
 from planner.engine.result import Result
+from planner.errors import InputWarning
 from planner.formula import Evaluation
+from planner.formula.values import round_up
 from planner.rules.commitments import Commitment, Holding, Order
 from planner.rules.demand import Load
 from planner.rules.prices import OWNED
 from planner.rules.services import FIXED
+from planner.scenario.overrides import parse_path
 from planner.scenario.scenario import Scenario, build_scenario
+from planner.scenario.schema import LEDGER_ROWS, MOST_QUARTERS
 from planner.scenario.units import quarter_index, quarter_name
+from planner.scenario.validate import Document
 
 
 def _shifted(series: Any, repeat_last: bool = True) -> Any:
@@ -22,13 +30,42 @@ def _shifted(series: Any, repeat_last: bool = True) -> Any:
     return series[1:] + series[-1:] * repeat_last if isinstance(series, list) else series
 
 
-def _service(service: Row, trend: float, start: int) -> Row:
-    basis, rolled = basis_of(service), dict(service)
+def _service(service: Row, trend: list[float], start: int) -> Row:
+    """`trend` is its demand from the old first quarter on."""
+    basis, rolled = basis_of(service), service | {"by_quarter": _shifted(service.get("by_quarter"), False) or None}
     if isinstance(service[basis], list):
-        rolled[basis] = _shifted(service[basis])
-    elif "launch" not in service or quarter_index(service["launch"]) <= start:
-        rolled |= {basis: ceil(trend) if basis == FIXED else float(f"{trend:.12g}"), "launch": None}
-    return rolled | {"by_quarter": _shifted(service.get("by_quarter"), repeat_last=False) or None}
+        return rolled | {basis: _shifted(service[basis])}
+    if "launch" in service and quarter_index(service["launch"]) >= start:
+        return rolled
+    if basis == FIXED and service.get("growth"):  # a count that has been rounded up must not compound
+        stated = zip_longest((rolled["by_quarter"] or [])[: len(trend) - 1], trend[1:])
+        counts = round_up(np.array([grown if given is None else given for given, grown in stated], dtype=float))
+        return (
+            service
+            | dict.fromkeys(("growth", "launch", "by_quarter"))
+            | {FIXED: counts.tolist() + counts[-1:].tolist() * (len(counts) == MOST_QUARTERS - 1)}
+        )
+    return rolled | {basis: float(f"{trend[1]:.12g}"), "launch": None}
+
+
+def _by_position(changes: Row) -> bool:
+    """Whether overrides name an order, a holding or a quarter by its place, which rolling shifts."""
+    paths = list(map(parse_path, changes))
+    return any(path[0] in ("orders", "holdings") or any(isinstance(step, int) for step in path) for path in paths)
+
+
+def _cases_that_hold(document: Document) -> Document:
+    what_ifs = {name: changes for name, changes in document.get("what_if", {}).items() if not _by_position(changes)}
+    sweep = {path: values for path, values in document.get("sweep", {}).items() if not _by_position({path: values})}
+    if lost := [
+        name
+        for key, kept in (("what_if", what_ifs), ("sweep", sweep))
+        for name in document.get(key, {})
+        if name not in kept
+    ]:
+        message = f"Left out, since they name orders, holdings or quarters that have moved: {', '.join(lost)}."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    return {"what_if": what_ifs, "sweep": sweep}
 
 
 def _holding(evaluation: Evaluation, entry: Row, row: Commitment, origin: int) -> Row:
@@ -46,15 +83,18 @@ def rolled(result: Result) -> Scenario:
     """The plan a quarter later: demand has grown, placed orders are holdings, and what has expired is gone."""
     scenario, plan = result.scenario, Plan(result.scenario)
     document, origin = dict(scenario.document), quarter_index(plan.quarters[0]) - 1
-    services = {
-        name: service | {basis_of(service): service[basis_of(service)][:1] * 2}
-        if isinstance(service[basis_of(service)], list)
-        else service
+    quarters = min(len(plan.quarters) + 1, MOST_QUARTERS)
+    lists = {
+        name: basis_of(service)
         for name, service in plan.services.items()
+        if isinstance(service[basis_of(service)], list)
     }
-    two_quarters = document | {"services": services, "plan": {"start": plan.quarters[0], "quarters": 2}}
-    evaluation = Result(build_scenario(two_quarters, scenario.source, scenario.name, scenario.catalog)).evaluation
-    trends = evaluation[Load.trend][1::2].tolist()
+    longer = plan.services | {
+        name: plan.services[name] | {basis: 0} for name, basis in lists.items()
+    }  # lists have no trend
+    probe = document | {"services": longer, "plan": {"start": plan.quarters[0], "quarters": quarters}}
+    evaluation = Result(build_scenario(probe, scenario.source, scenario.name, scenario.catalog)).evaluation
+    trends = evaluation[Load.trend].reshape(-1, quarters).tolist()
     document["services"] = {
         name: _service(service, trend, origin + 2)
         for (name, service), trend in zip(plan.services.items(), trends, strict=True)
@@ -62,7 +102,10 @@ def rolled(result: Result) -> Scenario:
     by_quarter = {
         key: _shifted(value, key != "budget") for key, value in document["plan"].items() if key in ("budget", "limits")
     }
-    document["plan"] = document["plan"] | by_quarter | {"start": quarter_name(origin + 2), "order_rows": None}
+    document["plan"] = (
+        document["plan"] | by_quarter | {"start": quarter_name(origin + 2)} | dict.fromkeys(LEDGER_ROWS.values())
+    )
+    document |= _cases_that_hold(document)
     document["actuals"] = {key: series[1:] for key, series in document.get("actuals", {}).items() if series[1:]}
 
     holdings, orders = [], []

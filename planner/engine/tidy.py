@@ -13,6 +13,7 @@ from planner.formula import Input
 from planner.rules.assumptions import MARKET
 from planner.rules.prices import ON_DEMAND, TERM_QUARTERS
 from planner.scenario.fields import Listed, Named, Node
+from planner.scenario.load_tests import anchored
 from planner.scenario.overrides import with_value
 from planner.scenario.scenario import value_at
 from planner.scenario.schema import MODEL_TEXTS, SCHEMA, model_path
@@ -90,18 +91,13 @@ def tidy(result: Result, catalog: Catalog) -> Document:
     if result.scenario.has_plan:
         plan = Plan(result.scenario)
         document["services"] = {name: _without_implied(plan, service) for name, service in document["services"].items()}
-    tidied: Document = _stripped(document, SCHEMA)
+    tidied: Document = _stripped(anchored(document) | {"holdings": document.get("holdings") or None}, SCHEMA)
     return tidied
 
 
 def _without_implied(plan: Plan, service: Row) -> Row:
-    bare = {key: value for key, value in service.items() if key != "compare_with"}
-    if "measured" in bare:
-        bare["measured"] = {key: value for key, value in bare["measured"].items() if key != "gpu"}
-    implied = plan.implied(bare)
-    return service | {
-        key: bare.get(key) for key in ("compare_with", "measured") if implied.get(key) == service.get(key)
-    }
+    usual = plan.implied({key: value for key, value in service.items() if key != "compare_with"}).get("compare_with")
+    return service | {"compare_with": None} if service.get("compare_with") == usual else service
 
 
 def differences(before: Any, after: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any, Any]]:

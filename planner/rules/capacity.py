@@ -200,7 +200,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         ask, setup = self.deployment, self.deployment.setup
         need_gib = setup.weights_gib + ask.request_gib * ask.longest_tokens / ask.context
         return join(
-            "Memory: needs ", fixed(need_gib), " GiB plus overhead on each GPU; the largest layout (", self.most_gpus,
+            "Memory: needs ", fixed(need_gib), " GiB in all, plus overhead; the largest layout (", self.most_gpus,
             " GPUs) has ", fixed(self.usable_gib), ". Try smaller weights, less context or a larger GPU.",
         )  # fmt: skip
 

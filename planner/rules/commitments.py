@@ -29,6 +29,7 @@ from planner.rules.timeline import Horizon, Period, quarter_name, quarter_number
 
 MOST_GPUS = 1e8
 MOST_ORDERS = 1000
+PRICE_DIVIDE_USD = 200  # no GPU in the catalog rents for a tenth of this an hour, or sells for as little
 UNIT_PRICE = Unit("USD per GPU-hour or GPU", "$#,##0.00", Kind.MONEY)
 
 
@@ -66,10 +67,18 @@ class Commitment(Table):
         """Whether the row has a count, a GPU, a term and its dates."""
         return (otherwise(self.count, 0) > 0) & (self.gpu != "") & (self.term != "") & self.dated
 
+    @rule("Fault", u.TEXT)
+    def fault(self) -> Formula:
+        """What must be put right before the plan has a total."""
+        wrong_unit = if_(self.owned, self.price < PRICE_DIVIDE_USD, self.price >= PRICE_DIVIDE_USD)
+        unit = if_(self.owned, "Price must be per GPU", "Price must be per GPU-hour")
+        in_use = if_(self.last < self.first, "Ends before it starts", when(known(self.price) & wrong_unit, unit))
+        return if_(self.active, in_use, when(otherwise(self.count, 0) > 0, "Needs a GPU, term and date"))
+
     @rule("Incomplete", u.COUNT)
     def incomplete(self) -> Formula:
-        """1 if the row has a count but lacks a GPU, a term or a date, or ends before it starts."""
-        return if_(if_(self.active, self.last < self.first, otherwise(self.count, 0) > 0), 1, 0)
+        """1 if the row has a fault."""
+        return if_(self.fault == "", 0, 1)
 
     @rule("GPUs", u.GPUS)
     def gpus(self) -> Formula:
@@ -266,7 +275,7 @@ class Order(Commitment, title="Orders", prefix="order"):
         """What to look at in this row."""
         late = if_(self.first > Horizon.quarters, "Arrives after the plan", "")
         timing = if_(self.early > 0, "Placed before the plan starts", late)
-        return if_(self.incomplete > 0, "Needs a GPU, term and date", if_(self.unpriced > 0, "No price", timing))
+        return if_(self.incomplete > 0, self.fault, if_(self.unpriced > 0, "No price", timing))
 
     @rule("Sort key", u.AMOUNT)
     def sort_key(self) -> Formula:

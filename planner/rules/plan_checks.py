@@ -30,7 +30,7 @@ class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
 
     @rule("Orders and holdings are complete", u.COUNT)
     def ledgers(self) -> Formula:
-        """Rows with a count but no GPU, term or date, that end before they start, or that were inserted by hand."""
+        """Rows with a fault, which their last column names, or that were inserted by hand."""
         inserted = total(Holding.count) + total(Order.count) > total(Holding.gpus) + total(Order.gpus)
         return max_(total(Holding.incomplete) + total(Order.incomplete), if_(inserted, 1, 0))
 
@@ -72,6 +72,11 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     def early_orders(self) -> Formula:
         """Make sure that they really have been placed."""
         return total(Order.early)
+
+    @rule("Load tests that are not used", u.COUNT)
+    def unused_tests(self) -> Formula:
+        """They were run on another model or GPU, so the estimate applies."""
+        return total(Profile.untested)
 
     @rule("Speed targets at risk", u.COUNT)
     def fragile(self) -> Formula:

@@ -182,7 +182,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         """The first cause."""
         unpriced = Fleet(max_(least(Fleet.number, Fleet.unpriced > 0), 1))
         no_price = join("No total: a price for ", unpriced.gpu, " is missing. Enter it under prices.")
-        other = if_(total(Fleet.unpriced) > 0, no_price, "No total: an order or holding lacks its GPU, term or date.")
+        other = if_(total(Fleet.unpriced) > 0, no_price, "No total: a row on Orders or Holdings has a fault.")
         return if_(self.unserved == "", other, join("No total: ", self.unserved, " cannot be served."))
 
     @rule("The range", u.TEXT)
@@ -200,13 +200,20 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         )  # fmt: skip
         return if_(self.complete, sentence, self.gap_words)
 
+    @rule("Quarters with a budget", u.TEXT)
+    def budgeted_words(self) -> Formula:
+        """Only those are compared."""
+        budgeted = count(Cost.budget >= 0)
+        some = join(" budget in the quarters that have one (", budgeted, " of ", Horizon.quarters, ")")
+        return if_(budgeted == Horizon.quarters, " budget in all", some)
+
     @rule("Budget", u.TEXT)
     def budget_words(self) -> Formula:
         """The gap to the budget."""
-        gap = join(short_dollars(self.budget_gap), if_(self.budget_gap < 0, " over", " under"))
+        gap = join(short_dollars(self.budget_gap), if_(self.budget_gap < 0, " over", " under"), self.budgeted_words)
         over = count(Cost.budget_gap < 0)
         quarters = if_(over == 0, "No quarter is over.", join("Quarters over budget: ", over, "."))
-        return if_(known(self.budget_gap), join("Cash is ", gap, " budget in all. ", quarters), "No gap can be shown.")
+        return if_(known(self.budget_gap), join("Cash is ", gap, ". ", quarters), "No gap can be shown.")
 
     @rule("Why these orders", u.TEXT)
     def saving_words(self) -> Formula:

@@ -116,10 +116,15 @@ class Profile(Table, title="Service profiles", prefix="profile"):
 
     @rule("Has a load test", u.FLAG)
     def tested(self) -> Formula:
-        """Whether a load test was given for the GPU that the service runs on."""
+        """Whether a load test was given for the model and GPU that the service runs."""
         service = self.service
-        same_gpu = service.measured_gpu == service.gpu
-        return known(service.measured_requests_per_second) & known(service.measured_gpus) & same_gpu
+        same = (service.measured_gpu == service.gpu) & (service.measured_model == service.model)
+        return known(service.measured_requests_per_second) & known(service.measured_gpus) & same
+
+    @rule("Load test not used", u.COUNT)
+    def untested(self) -> Formula:
+        """1 if its load test was run on another model or GPU."""
+        return if_(known(self.service.measured_gpus) & ~self.tested, 1, 0)
 
     @rule("Half a load test", u.COUNT)
     def half_tested(self) -> Formula:

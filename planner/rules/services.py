@@ -112,6 +112,9 @@ class Service(Serving, title="Services", prefix="service"):
     measured_gpu = Input(
         "Load test: on which GPU", u.CHOICE, "On any other GPU, the estimate applies.", choices=lambda: PlanGpu.name
     )  # fmt: skip
+    measured_model = Input(
+        "Load test: of which model", u.CHOICE, "For any other model, the estimate applies.", choices=lambda: Model.name
+    )
     migration_quarter = Input("Migration: from", u.QUARTER, "The first quarter on the new model or GPU.")
     migration_model = Input(
         "Migration: to model", u.CHOICE, "If empty, the same.", choices=lambda: Model.name, optional=True

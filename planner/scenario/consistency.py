@@ -5,6 +5,7 @@ from typing import Any
 
 from planner.catalog.rows import Row
 from planner.rules.commitments import MOST_ORDERS
+from planner.rules.money import UNALLOCATED
 from planner.rules.prices import OWNED
 from planner.rules.services import ACTIVE, DEMAND_KEYS, FIXED
 from planner.scenario.names import Names
@@ -102,8 +103,8 @@ def _check_service(names: Names, service: Row, path: KeyPath) -> None:
         _require(names, service, ("gpus",), path)
     if basis != FIXED and not (service.get("measured") or "api" in service):
         _require(names, service, ("model",), path)
-    if "team" in service:
-        names.checked(service["team"], (*path, "team"))
+    if names.checked(service.get("team", path[-1]), (*path, "team")).lower() == UNALLOCATED.lower():
+        raise names.fail((*path, "team"), f"'{UNALLOCATED}' is kept for GPUs that no team needs. Name another team.")
     for section, key in (
         ("models", "model"),
         ("gpus", "gpus"),
@@ -114,8 +115,8 @@ def _check_service(names: Names, service: Row, path: KeyPath) -> None:
     ):
         names.resolve(section, service, key, path)
     if measured := service.get("measured"):
-        if measured.keys() != {"gpu"}:
-            _require(names, measured, ("requests_per_second", "gpus"), (*path, "measured"))
+        _require(names, measured, ("requests_per_second", "gpus"), (*path, "measured"))
+        names.resolve("models", measured, "model", (*path, "measured"))
         names.resolve("gpus", measured, "gpu", (*path, "measured"))
     if migration := service.get("migration"):
         _require(names, migration, ("quarter",), (*path, "migration"))
@@ -126,6 +127,7 @@ def _check_service(names: Names, service: Row, path: KeyPath) -> None:
 
 def _check_commitment(names: Names, row: Row, path: KeyPath) -> None:
     names.resolve("gpus", row, "gpu", path)
+    _require(names, row, ("count",) * bool(row), path)
     if not row.get("count"):
         return
     owned = row.get("term") == OWNED

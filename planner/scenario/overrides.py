@@ -77,7 +77,7 @@ def with_value(raw: Any, path: KeyPath, value: Any, walked: KeyPath = ()) -> Any
     if not path:
         return merged(raw, value)
     if isinstance(path[0], int) and not isinstance(raw, list):
-        raw = [] if raw is None or walked == ("orders",) else [raw]
+        raw = [] if raw is None else [raw]
     changed: Any = raw.copy() if isinstance(raw, dict | list) else {}
     for key in _targets(raw, path[0], walked):
         if isinstance(key, int):
@@ -94,6 +94,8 @@ def overridden(raw: dict[str, Any], text: str | KeyPath, value: Any) -> dict[str
     if isinstance(text, str):
         typed_path = tuple(EVERY if step == "*" else step for step in typed_path)
     try:
+        if path[0] == "orders" and path[1:] and not isinstance(raw.get(same_key(raw, "orders")), list):
+            raise InputError("these orders are left to the planner. Build the workbook, and use it as the scenario.")
         if path[0] == "services" and path[2:] == ("gpus",):  # a new list of GPUs undoes an earlier choice
             raw = with_value(raw, (*typed_path[:2], "gpu"), None)
         changed: dict[str, Any] = with_value(raw, typed_path, value)

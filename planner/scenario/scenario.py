@@ -9,6 +9,7 @@ from planner.catalog.catalog import Catalog, shipped_catalog
 from planner.catalog.rows import Rows
 from planner.errors import InputError
 from planner.scenario.consistency import check
+from planner.scenario.load_tests import anchored
 from planner.scenario.names import Names
 from planner.scenario.overrides import overridden, parse_path
 from planner.scenario.raw import merged, read_yaml, same_key
@@ -84,7 +85,7 @@ def _with_includes(raw: Document, source: str, chain: tuple[Path, ...]) -> Docum
             raise InputError(f"{place}: {error}") from None
         if path.resolve() in chain or len(chain) >= MOST_FILES:
             raise InputError(f"{place}: {name} leads back to itself, or past the limit of {MOST_FILES} files.")
-        below = merged(below, _with_includes(content, str(path), (*chain, path.resolve())))
+        below = merged(below, anchored(_with_includes(content, str(path), (*chain, path.resolve())), above=raw))
     filled = {key: value for key, value in raw.items() if value is not None or not isinstance(below.get(key), dict)}
     result: Document = merged(below, filled)
     return result
@@ -101,9 +102,10 @@ def build_scenario(
     catalog: Catalog,
     overrides: Overrides = (),
 ) -> Scenario:
+    raw = anchored(raw)
     for path, value in overrides.items() if isinstance(overrides, dict) else overrides:
         raw = overridden(raw, path, value)
-    complete = _with_includes(raw, source, ())
+    complete = anchored(_with_includes(raw, source, ()))
 
     def fail(path: KeyPath, problem: str) -> InputError:
         return error_at(complete, source, path, problem)

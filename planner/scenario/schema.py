@@ -20,6 +20,7 @@ from planner.shapes.reshape import DIMENSIONS, Dimension
 FORMAT_VERSION = 1
 MOST_QUARTERS = 40
 AUTO = "auto"
+LEDGER_ROWS = {"holdings": "holding_rows", "orders": "order_rows"}  # the keys, under `plan`, of their sizes
 GRID_KEYS = {axis: {"model": "models", "gpu": "gpus"}.get(axis, axis) for axis in Ask.inputs()}
 WHAT_IF_CELLS = ("kv_share_factor", "k_equals_v")  # a model's other cells lie under `figures`
 MODEL_TEXTS = ("attention", "uniform_width", "notes", "source")
@@ -118,7 +119,10 @@ _PLAN: dict[str, Node] = {
             _by_quarter(Input("", u.GPUS, "The most GPUs of a type that can be rented on demand.", high=MOST_GPUS))
         ),
     },
-    "order_rows": Input("", u.COUNT, "Rows in the workbook's ledger of orders, spare ones included.", high=MOST_ORDERS),
+    **{
+        key: Input("", u.COUNT, f"Rows in the workbook's ledger of {ledger}, spare ones included.", high=MOST_ORDERS)
+        for ledger, key in LEDGER_ROWS.items()
+    },
 }
 
 _THEME: dict[str, Node] = {

@@ -8,7 +8,7 @@ import numpy as np
 from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from planner.engine.paths import CATALOGS, declared_at, input_paths, keeps_its_value
+from planner.engine.paths import CATALOGS, LEDGERS, declared_at, input_paths, keeps_its_value
 from planner.formula import Array, Input, Kind, Rule, Scalars, Table
 from planner.formula.excel import literal
 from planner.formula.functions import ESCAPED
@@ -25,6 +25,8 @@ from planner.workbook.styles import BODY, PLAIN
 
 FAULTS = "input_faults"
 ROW_WEIGHT = 100_000  # packs a cell's row and column into one number
+AN_ENTRY = ("gpu", "count", "term")  # a row with these filled in is an order or a holding
+ROWS_WATCHED = 100
 LONGEST_PROMPT, LONGEST_TITLE = 255, 32
 QUARTER_TEST = '(LEN({0})=7)*(MID({0},5,2)="-Q")*ISNUMBER(-LEFT({0},4))*ISNUMBER(FIND(RIGHT({0},1),"1234"))'
 
@@ -145,6 +147,19 @@ def _shapes(book: Book) -> Iterator[tuple[str, str, str, str]]:
             yield place.sheet.name, table.title, "the start of a table with no rows or columns added or deleted", test
 
 
+def _strays(book: Book) -> Iterator[tuple[str, str, str, str]]:
+    """An entry that is typed under a ledger has no formulas, so no total would count it."""
+    for table in filter(book.has, LEDGERS):
+        places = [book.places[table, name] for name in AN_ENTRY]
+        below = [
+            place.sheet.reference(Area(place.area.row + place.area.rows, place.area.column, ROWS_WATCHED))
+            for place in places
+        ]
+        filled = "*".join(f'({cells}<>"")' for cells in below)
+        test = f"SUMPRODUCT(MAX({filled}*(ROW({below[0]})*{ROW_WEIGHT}+COLUMN({below[0]}))))"
+        yield places[0].sheet.name, table.title, "moved to a yellow row, or the workbook rebuilt", test
+
+
 def add_input_checks(book: Book, sheet: Sheet) -> None:
     """Validate every input, and list on this sheet a check of each. Their faults get the defined name FAULTS."""
     sheet.widen(1, 22, 40, 46, 14, 60)
@@ -159,7 +174,7 @@ def add_input_checks(book: Book, sheet: Sheet) -> None:
     address = f"ADDRESS(INT(D{first}/{ROW_WEIGHT}),MOD(D{first},{ROW_WEIGHT}),4)"
     named = f'A{first}&"!"&{address}&" ("&B{first}&") must be "&C{first}'
     fault = f'IF(ISERROR(D{first}),B{first}&" on "&A{first}&" holds an error",IF(D{first}=0,"",{named}))'
-    lines += _shapes(book)
+    lines += [*_shapes(book), *_strays(book)]
     for column in range(3):
         sheet.add(Area(first, column + 1, len(lines)), array([line[column] for line in lines]), BODY.but(indent=1))
     style, zero = BODY.but(align="right", number_format="0"), np.zeros(1)

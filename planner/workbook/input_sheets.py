@@ -27,7 +27,7 @@ SERVICE_LINES = {
         "thinking_share thinking_tokens"
     ),
     "Targets and margins": "tokens_per_second ttft_seconds regions headroom spare_replicas",
-    "Load test": "measured_requests_per_second measured_gpus measured_gpu",
+    "Load test": "measured_requests_per_second measured_gpus measured_gpu measured_model",
     "Migration": "migration_quarter migration_model migration_gpu migration_weights",
     "Comparison": "compare_with",
     "Fixed at build time": "basis number team first_phase",
@@ -129,12 +129,17 @@ def ledger_sheets(book: Book) -> None:
     sheet.widen(12, 30)
     book.highlight(sheet, book.places[Order, "flag"].area, "TRUE", colour="bad")
     _number_by_position(book, sheet, Order)
-    if book.has(Holding):
-        sheet = book.sheet("Holdings", "GPUs that are already owned or reserved. " + TYPE_HERE, INPUTS)
-        blocks.listing(
-            book, sheet, Holding, FIRST_ROW, "gpu count term since until price prepaid price_usd opening_usd later_usd"
-        )
-        _number_by_position(book, sheet, Holding)
+    sheet = book.sheet("Holdings", "GPUs that are already owned or reserved. " + TYPE_HERE, INPUTS)
+    blocks.listing(
+        book,
+        sheet,
+        Holding,
+        FIRST_ROW,
+        "gpu count term since until price prepaid price_usd opening_usd later_usd fault",
+    )
+    sheet.widen(12, 30)
+    book.highlight(sheet, book.places[Holding, "fault"].area, "TRUE", colour="bad")
+    _number_by_position(book, sheet, Holding)
 
 
 def _number_by_position(book: Book, sheet: Sheet, table: type[Table]) -> None:

@@ -20,9 +20,10 @@ from planner.scenario.fields import parse_value
 from planner.scenario.overrides import with_value
 from planner.scenario.raw import Typed
 from planner.scenario.scenario import Overrides, Scenario, build_scenario
-from planner.scenario.schema import FORMAT_VERSION
+from planner.scenario.schema import FORMAT_VERSION, LEDGER_ROWS
 from planner.scenario.validate import KeyPath
 from planner.workbook.book import name_of
+from planner.workbook.guards import AN_ENTRY
 from planner.workbook.guide_sheets import VERSION_NAME
 from planner.workbook.input_sheets import STATED_SERVICES
 from planner.workbook.package import is_as_built
@@ -124,15 +125,16 @@ class _Reader:
                     self.notes.append(f"{cell.address} is not an input, so what was typed there is left out.")
 
     def ledger(self, table: type[Table]) -> list[dict[str, Any] | None]:
-        """The rows in the order that they now stand in, with any that were inserted or typed just below."""
+        """The rows in the order that they now stand in, with any that were inserted or typed below."""
         numbers = self.saved.cells(name_of(table, "number"))
         columns = {name: self.saved.cells(name_of(table, name))[0].column for name in table.inputs()}
         sheet, top, column = numbers[0][:3]
-        bottom = numbers[-1].row
-        while all(self.saved.cell(sheet, bottom + 1, columns[name]).value for name in ("gpu", "count", "term")):
-            bottom += 1
+        below = range(numbers[-1].row + 1, self.saved.last_row(sheet) + 1)
+        typed_below = [
+            row for row in below if all(self.saved.cell(sheet, row, columns[name]).value for name in AN_ENTRY)
+        ]
         entries: list[dict[str, Any] | None] = []
-        for row in range(top, bottom + 1):
+        for row in (*range(top, below.start), *typed_below):
             cells = {name: self.saved.cell(sheet, row, place) for name, place in columns.items()}
             values = {name: self.value(cell, table.inputs()[name], True) for name, cell in cells.items()}
             entry = {
@@ -146,7 +148,7 @@ class _Reader:
                     f"Row {row} of {sheet} had no formulas, so the workbook's totals left it out. It is counted now."
                 )
             if entry or not added:
-                entries.append(dict(entry.items()) or None)
+                entries.append({"count": 0} | dict(entry.items()) if entry else None)  # a cleared count cancels it
         return entries
 
     def changes(self) -> Iterator[Change]:
@@ -155,10 +157,9 @@ class _Reader:
                 yield from self.table_changes(table)
                 continue
             entries = self.ledger(table)
-            if LEDGERS[table] == "orders":
-                yield ("plan", "order_rows"), len(entries)
-                while entries and entries[-1] is None:
-                    entries.pop()
+            yield ("plan", LEDGER_ROWS[LEDGERS[table]]), len(entries)
+            while entries and entries[-1] is None:
+                entries.pop()
             yield (LEDGERS[table],), entries
 
     def typed_over(self, record: Record) -> Iterator[str]:

@@ -99,6 +99,9 @@ class Saved:
                 self._sheets[name] = {cell[:2]: cell[2:] for _, cells in rows for cell in cells}
         return self._sheets[name]
 
+    def last_row(self, sheet: str) -> int:
+        return max((row for row, _ in self._cells(sheet)), default=0)
+
     def cell(self, sheet: str, row: int, column: int) -> SavedCell:
         return SavedCell(sheet, row, column, *self._cells(sheet).get((row, column), ()))
 

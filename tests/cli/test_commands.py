@@ -182,7 +182,7 @@ def test_diff_of_plans_with_other_services_and_lengths_adds_up(tmp_path):
     )
     run("diff", write_yaml(tmp_path, SMALL_PLAN), write_yaml(tmp_path, other, "other.yaml"), "-o", "diff.csv")
     cash = pd.read_csv("diff.csv").cash
-    assert cash[:-1].sum() == cash.iloc[-1] == 8 * 2 * YEAR + 8 * 3 * YEAR / 4 - 16 * 2 * YEAR
+    assert cash[:-1].sum() == cash.iloc[-1] == 8 * 2 * YEAR * 5 / 4 - 16 * 2 * YEAR
 
 
 def test_batch_holds_or_proposes_and_survives_a_bad_case(tmp_path):
@@ -227,3 +227,22 @@ def test_rolling_forward_keeps_the_remaining_quarters():
     assert after.costs.quarter.iloc[[0, -1]].tolist() == ["2027-Q2", "2029-Q1"]
     for column in ("cash", "expense"):
         assert after.costs[column][:-1].tolist() == pytest.approx(before.costs[column][1:].tolist())
+
+
+def test_rolling_neither_compounds_a_rounded_count_nor_misplaces_a_what_if(tmp_path):
+    text = (
+        SMALL_PLAN.replace("16}", "10, growth: 5%}")
+        + "what_if: {cancel: {'orders[0].count': 0}, more: {assumptions.headroom: 1%}}"
+    )
+    assert "Left out" in run("roll", write_yaml(tmp_path, text), "-o", "next.yaml").stderr
+    rolled = planner.load("next.yaml")
+    assert planner.evaluate(rolled).sizing.gpus.tolist() == [11, 12, 12, 13]
+    assert list(rolled.document["what_if"]) == ["more"]
+
+
+def test_one_proposed_order_can_be_changed_in_a_case_or_a_workbook_only(tmp_path):
+    path = write_yaml(tmp_path, SMALL_PLAN + "what_if: {half: {'orders[0].count': 8}}")
+    assert "left to the planner" in run("build", path, "--set", "orders[0].count=8", status=2).stderr
+    assert "needs `count`" in run("build", built(tmp_path, path), "--set", "orders[5].term=owned", status=2).stderr
+    run("batch", path, "-o", "out", "--summary-only")
+    assert pd.read_csv("out/cases.csv").cash.tolist() == [32 * YEAR, (16 + 24) * YEAR]

@@ -2,10 +2,20 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import ENGINES, SHARED, built, disagreements, named_values, needs_shared, recalculated, result_of
+from support import (
+    ENGINES,
+    SHARED,
+    built,
+    disagreements,
+    named_values,
+    needs_shared,
+    recalculated,
+    result_of,
+    write_yaml,
+)
 
 import planner
-from planner.engine.answer import problems
+from planner.engine.answer import answer, problems
 
 CASES = yaml.safe_load(Path(__file__).with_name("cases.yaml").read_text())
 CHAT = {"model": "llama-3.3-70b", "weights": "fp8", "gpus": "H100-SXM", "requests_per_second": 30}
@@ -48,7 +58,7 @@ def test_a_service_that_cannot_be_served_is_named_and_never_free(tmp_path):
 def test_a_missing_price_fails_the_check(tmp_path):
     result = plan(tmp_path, {"gpus": "H20", "tokens_per_second": 5, "ttft_seconds": 60})
     assert result.costs.cash.isna().all()
-    assert "a price for H20 is missing" in " ".join(problems(result))
+    assert "a price for H20 that is missing" in " ".join(problems(result))
 
 
 def test_a_retired_hosted_model_cannot_be_bought(tmp_path):
@@ -82,3 +92,36 @@ def test_the_cautious_plan_is_the_top_of_the_range(tmp_path):
 def test_an_order_placed_before_the_plan_is_flagged(tmp_path):
     orders = plan(tmp_path, orders=[{"gpu": "L4", "count": 8, "term": "reserved_1y", "ordered": "Q4 2026"}]).orders
     assert orders.flag.tolist() == ["Placed before the plan starts"]
+
+
+TESTED = {"measured": {"requests_per_second": 6, "gpus": 2}}
+
+
+@pytest.mark.parametrize("change", [{"gpus": "B200"}, {"model": "qwen3-32b"}])
+def test_a_load_test_stays_with_its_model_and_gpu(tmp_path, change):
+    estimated, tested = plan(tmp_path, change).sizing, plan(tmp_path, TESTED)
+    planner.write_workbook(tested, tmp_path / "book.xlsx")
+    child = write_yaml(tmp_path, {"extends": "scenario.yaml", "services": {"chat": change}}, "child.yaml")
+    overrides = {f"services.chat.{key}": value for key, value in change.items()}
+    for path, changes in ((tmp_path / "scenario.yaml", overrides), (tmp_path / "book.xlsx", overrides), (child, {})):
+        result = planner.evaluate(planner.load(path, changes))
+        assert result.sizing.gpus.equals(estimated.gpus)
+        assert any("load test was run on another" in line for line in answer(result))
+
+
+def test_a_new_load_test_is_for_the_new_gpu(tmp_path):
+    planner.write_workbook(plan(tmp_path), tmp_path / "book.xlsx")
+    changes = {"services.chat.gpus": "B200", "services.chat.measured": TESTED["measured"]}
+    assert planner.evaluate(planner.load(tmp_path / "book.xlsx", changes)).sizing.gpus[0] == 14
+
+
+@pytest.mark.parametrize(("term", "price"), [("owned", 2.4), ("reserved_1y", 30_000)])
+def test_a_price_in_the_wrong_unit_gives_no_total(tmp_path, term, price):
+    result = plan(tmp_path, holdings=[{"gpu": "L4", "count": 8, "term": term, "since": "2026-Q4", "price": price}])
+    assert result.costs.cash.isna().all()
+    assert next(problems(result)).startswith("holdings[0]: Price must be per GPU")
+
+
+def test_a_partial_budget_says_so(tmp_path):
+    result = plan(tmp_path, plan={"start": "2027-Q1", "quarters": 3, "budget": ["9M"]})
+    assert any("in the quarters that have one (1 of 3)" in line for line in answer(result))

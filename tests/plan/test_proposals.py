@@ -114,3 +114,13 @@ def test_the_objective_is_the_workbooks_figure_on_a_full_plan():
     assert propose(Plan(scenario)).net_cost_usd == pytest.approx(
         planner.evaluate(scenario).evaluation.item(Totals.net_cost_usd)
     )
+
+
+def test_given_orders_that_pass_a_limit_are_noted(tmp_path):
+    result = two_gpus(tmp_path, **{"orders": [], "services.job.gpus": "h100", "plan.limits.power_kw": 10.4})
+    assert "power (kW) in 2027-Q1 (limit 10), by 10" in result.notes[0]
+
+
+def test_a_limit_on_power_needs_every_gpus_power(tmp_path):
+    with pytest.raises(planner.InputError, match=r"needs gpus.TPU-v5e.power_kw"):
+        two_gpus(tmp_path, **{"services.job.gpus": ["h100", "v5e"], "plan.limits.power_kw": 5})

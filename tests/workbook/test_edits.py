@@ -41,7 +41,7 @@ QUARTERS = [f"{year}-Q{quarter}" for year in (2026, 2027, 2028) for quarter in (
 KEEPS_ITS_ORDER = {
     "holding_since": ["2025-Q1", "2026-Q2"],
     "holding_until": QUARTERS[4:],
-    "holding_term": ["reserved_3y"],
+    "holding_term": ["reserved_3y", "owned"],
 }
 PAIRED = ("service_measured_requests_per_second", "service_measured_gpus")
 STALE_FLAG = ("Sensitivity", 5, 4)
@@ -57,6 +57,8 @@ def new_value(pick, book, name, declared, old):
     if declared.unit.is_text:
         choices = book.evaluation[declared.choices()] if callable(declared.choices) else declared.choices
         return pick.choice([choice for choice in choices if choice not in ("OpenAI/gpt-4", "MI325X")][:40] or ["EUR"])
+    if name.endswith("_price") and old != old:
+        return 2.5
     if old != old or old == 0:
         old = {Kind.SHARE: 0.2, Kind.TOKENS: 900}.get(declared.unit.kind, 3)
     value = min(max(old * pick.choice([0.3, 0.7, 1.3, 2.5]), declared.low), declared.high)
@@ -78,7 +80,7 @@ def random_edits(book, seed, share):
             if path and (len(path) < 3 or str(path[1]) in used or path[0] in ("grid", *LEDGERS.values()))
         ]
         if rows:
-            row = rows[0] if name in PAIRED else pick.choice(rows[:4] if table in LEDGERS else rows)
+            row = rows[0] if name in PAIRED else pick.choice(rows[:2] if table in LEDGERS else rows)
             edits[name, row] = (
                 paths[row],
                 new_value(
@@ -95,7 +97,9 @@ def random_edits(book, seed, share):
             {"gpu": "H100-SXM", "count": 16, "term": "owned", "ordered": pick.choice(QUARTERS)},
         )
         edits |= {(f"order_{key}", spare): (("orders", spare, key), value) for key, value in order.items()}
-        edits["order_count", 5] = ("orders", 5, "count"), None
+        edits["order_count", 5] = ("orders", 5, "count"), 0
+        held = {"gpu": "H200-SXM", "count": 4, "term": "reserved_1y", "until": "2027-Q3"}
+        edits |= {(f"holding_{key}", 4): (("holdings", 4, key), value) for key, value in held.items()}
     return edits
 
 

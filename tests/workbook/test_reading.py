@@ -82,7 +82,7 @@ def test_whatever_was_typed_over_is_reported_by_cell(book):
 
 def test_an_order_typed_under_the_ledger_is_not_lost(book):
     workbook = openpyxl.load_workbook(book)
-    row = workbook["Orders"].max_row + 1
+    row = workbook["Orders"].max_row + 3
     for column, value in enumerate(["h100", 3, "Owned", "Q1 2027"], start=2):
         workbook["Orders"].cell(row, column, value)
     workbook.save(book)
