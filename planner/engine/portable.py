@@ -14,12 +14,16 @@ from planner.scenario.schema import LEDGER_ROWS
 from planner.scenario.validate import Document, KeyPath
 
 
+def _filled(choices: Row) -> Row:
+    return {key: value for key, value in choices.items() if value is not None}
+
+
 def pins(result: Result) -> dict[KeyPath, Any]:
     """The choices that decide where cells lie or start out, by path. Written out, they survive any edit."""
     scenario = result.scenario
-    chosen: dict[KeyPath, Any] = {("calculator",): result.calculation}
+    chosen: dict[KeyPath, Any] = {("calculator",): _filled(result.calculation)}
     if scenario.has_grid:
-        chosen["compare",] = Grid(scenario).selection
+        chosen["compare",] = _filled(Grid(scenario).selection)
     if scenario.has_plan:
         plan = Plan(scenario)
         chosen |= {("plan", key): len(plan.ledger(name)) for name, key in LEDGER_ROWS.items()}

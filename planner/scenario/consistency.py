@@ -33,13 +33,15 @@ def check(names: Names) -> None:
     if not (document.get("grid") or document.get("plan") or document.get("services")):
         raise names.fail((), "a scenario needs a `grid`, a `plan`, or both. `planner init` writes one to start from.")
     names.resolve("providers", document.get("assumptions", {}), "provider", ("assumptions",))
-    for section, key in (("models", "model"), ("gpus", "gpu")):
-        names.resolve(section, document.get("calculator", {}), key, ("calculator",))
+    for section in ("models", "gpus"):
         names.resolve(section, document.get("grid", {}), section, ("grid",))
     if document.get("grid"):
         _check_grid(names, document["grid"])
     if any(document.get(key) for key in ("plan", "services", "holdings")):
         _check_plan(names, document)
+    for section, key in (("models", "model"), ("gpus", "gpu")):
+        names.resolve(section, document.get("calculator", {}), key, ("calculator",))
+    names.check_models()
 
 
 def _require(names: Names, section: Row, keys: tuple[str, ...], path: KeyPath) -> None:

@@ -28,6 +28,11 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.lower())
 
 
+def _missing(section: str, row: Row) -> list[str]:
+    inputs = EDITABLE_SECTIONS[section].inputs().items()
+    return [key for key, item in inputs if key not in row and item.default is None and not item.optional]
+
+
 class Names:
     """Resolves the names in a document, in place, and builds the catalog with the scenario's own entries added."""
 
@@ -109,16 +114,17 @@ class Names:
         self.catalog[section][name] = row
 
     def _require(self, section: str, row: Row, path: KeyPath) -> None:
-        inputs = EDITABLE_SECTIONS[section].inputs().items()
-        if missing := [key for key, item in inputs if key not in row and item.default is None and not item.optional]:
+        if missing := _missing(section, row):
             hint = suggestion(str(path[1]), self.catalog[section])
             raise self.fail(path, f"not in the catalog, so it needs a `base` or: {', '.join(missing)}. {hint}")
 
     def _add_model(self, name: str, entry: Row) -> None:
         recipe = {key: value for key, value in entry.items() if key == "base" or key in DIMENSIONS}
         if not recipe and name not in self.catalog["models"]:
-            self._require("models", entry.get("figures", {}), ("models", name))
-            self.catalog["models"][name] = dict.fromkeys(MODEL_TEXTS, "") | {"source": OWN_SOURCE}
+            if _missing("models", entry.get("figures", {})):  # it may be for a model that is named by path further on
+                del self._spellings["models"][_plain(name)]
+            else:
+                self.catalog["models"][name] = dict.fromkeys(MODEL_TEXTS, "") | {"source": OWN_SOURCE}
         elif recipe and self.catalog["models"].get(name, {}).get("recipe") != recipe:
             row = model_row(self._shape(name, ()))
             self.catalog["models"][name] = row | self._inherited(name) | {"recipe": recipe}
@@ -155,6 +161,8 @@ class Names:
         folder = self.folder_of(path)
         if (folder, reference) not in self._imported:
             if not re.search(r"[/\\]|\.json$", reference) and not (folder / reference[:LONGEST_NAME]).exists():
+                if reference in self.document.get("models", {}):
+                    self.check_models()
                 hint = suggestion(reference, self.catalog["models"])
                 raise self.fail(path, f"unknown model '{reference}'. {hint} `planner list models` shows the catalog.")
             try:
@@ -174,6 +182,13 @@ class Names:
             self.catalog["models"][name], self._spellings["models"][_plain(name)] = row, name
             self._imported[folder, reference] = name
         return self._imported[folder, reference]
+
+    def check_models(self) -> None:
+        """Once every name is resolved, each entry under `models` must be a model."""
+        for name in self.document.get("models", {}):
+            if name not in self.catalog["models"]:
+                hint = suggestion(name, self.catalog["models"])
+                raise self.fail(("models", name), f"not in the catalog, so it needs a `base` or its dimensions. {hint}")
 
     def resolve(self, section: str, holder: Any, key: str, path: KeyPath) -> None:
         """Replace the name, or list of names, that a part of the document holds under a key."""

@@ -106,6 +106,8 @@ def bar_chart(
         axis.delete, axis.txPr, axis.majorTickMark = False, _labels(theme), None
         axis.spPr = GraphicalProperties(ln=LineProperties(solidFill=theme["rule"]))
     chart.x_axis.tickLblPos = "low"
+    if len(bars) == 1 or stacked:  # a bar that does not start at 0 misleads
+        chart.y_axis.scaling.min = 0
     if sideways:
         chart.x_axis.scaling.orientation, chart.y_axis.crosses = "maxMin", "max"
     chart.y_axis.title, chart.y_axis.number_format = _title(unit, theme, 9, bold=False), number_format

@@ -23,23 +23,7 @@ def hosting_sheet(book: Book) -> None:
         "Only price is compared, not quality or staff time."
     )
     sheet = book.sheet("Self-host or API", about)
-    cells = tuple(
-        map(
-            ServiceTotal().cell,
-            [
-                "service",
-                "expense",
-                "cost_per_k_requests",
-                "cost_per_m_tokens",
-                "own_usd",
-                "api",
-                "api_usd",
-                "cheaper",
-                "daily_requests",
-                "words",
-            ],
-        )
-    )
+    cells = tuple(map(ServiceTotal().cell, HOSTING_COLUMNS.split()))
     services = book.evaluation.rows(ServiceTotal)
     sheet.widen(1, 34, *[15] * (len(cells) - 1))
     row = views.table(book, sheet, FIRST_ROW, cells, services)

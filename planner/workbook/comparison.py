@@ -36,8 +36,8 @@ def write_comparison(base: Result, cases: list[Row], path: Path) -> Path | None:
     all_columns = " ".join(["case", *shown, "changes", *["error"] * any_has("error")])
     blocks.listing(book, book.sheet("Cases", about), Comparison, FIRST_ROW, all_columns, needed="")
 
-    names = ["case", *(shown or [""])[0].split()]
-    summary.widen(1, 30, *[15] * max(len(names) - 1, 5))
+    names = ["case", *(shown or [""])[0].split(), *BOTH_WAYS.split()[:2] * any_has("cash_held")]
+    summary.widen(1, 30, *[16] * max(len(names) - 1, 5))
     row = views.table(book, summary, FIRST_ROW, [Comparison().cell(name) for name in names], charted)
     if shown:
         name = "cash" if any_has("cash") else "grid_cost_per_month"

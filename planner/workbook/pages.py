@@ -36,7 +36,7 @@ class Pages:
     def sheet(self, name: str, about: str, tab: str = RESULTS, landscape: bool = True, title: str = "") -> Sheet:
         worksheet = self.workbook.create_sheet(name)
         worksheet.sheet_view.showGridLines = False
-        worksheet.sheet_format.defaultRowHeight = ROW_POINTS
+        worksheet.sheet_format.defaultRowHeight, worksheet.sheet_format.customHeight = ROW_POINTS, True
         worksheet.sheet_properties.tabColor = self.theme[tab]
         worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
         worksheet.page_setup.fitToHeight = 0

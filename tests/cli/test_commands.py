@@ -246,3 +246,19 @@ def test_one_proposed_order_can_be_changed_in_a_case_or_a_workbook_only(tmp_path
     assert "needs `count`" in run("build", built(tmp_path, path), "--set", "orders[5].term=owned", status=2).stderr
     run("batch", path, "-o", "out", "--summary-only")
     assert pd.read_csv("out/cases.csv").cash.tolist() == [32 * YEAR, (16 + 24) * YEAR]
+
+
+def test_pull_with_a_base_keeps_an_edit_to_a_model_that_is_named_by_path(tmp_path):
+    sizes = {
+        "hidden_size": 256,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 4,
+        "intermediate_size": 512,
+        "vocab_size": 99,
+    }
+    (tmp_path / "mine.json").write_text(json.dumps({"model_type": "llama", "max_position_embeddings": 4096} | sizes))
+    base = write_yaml(tmp_path, "grid: {models: ./mine.json, gpus: L4, context: 2k, users: 4}")
+    typed = edited(built(tmp_path, base), {("model_kv_share_factor", -1): 2})
+    run("pull", typed, "--base", base, "-o", "changes.yaml")
+    assert yaml.safe_load((tmp_path / "changes.yaml").read_text()).keys() == {"format", "extends", "models"}
+    assert planner.evaluate(planner.load("changes.yaml")).grid.kv_gib[0] == 2**-7
