@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.formula import Cell, column_of
+from planner.formula import Cell, Rule, column_of
 from planner.rules.timeline import Period
 from planner.workbook.blocks import FIRST_VALUE_COLUMN, LABEL_WIDTH, NUMBER_WIDTH, header, header_text, label, width_for
 from planner.workbook.book import Book
@@ -28,6 +28,8 @@ def view(
 
     def formula() -> str:
         text = book.lookup(cell, position)
+        if not isinstance(column_of(cell), Rule) and not column_of(cell).unit.is_text:  # an empty cell would show as 0
+            return f'IF(ISNUMBER({text}),{text},"")'
         return text if instead is None else f"IF(ISNUMBER({text}),{text},{book.lookup(instead, position)})"
 
     unit = column_of(cell).unit

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 from click.testing import CliRunner
-from support import SCENARIOS, built, edited, stored_values, write_yaml
+from support import SCENARIOS, built, disagreements, edited, recalculated, stored_values, write_yaml
 
 import planner
 from planner.catalog.catalog import shipped_catalog
@@ -199,7 +199,9 @@ def test_batch_holds_or_proposes_and_survives_a_bad_case(tmp_path):
         "more.xlsx",
         "up.xlsx",
     ]
-    assert 8 * 2 * YEAR in stored_values("out/comparison.xlsx").values()
+    comparison = tmp_path / "out" / "comparison.xlsx"
+    assert 8 * 2 * YEAR in stored_values(comparison).values()
+    assert disagreements(recalculated(comparison, "formualizer"), comparison) == []
 
 
 def test_a_sweep_over_several_files_on_several_cores(tmp_path):
