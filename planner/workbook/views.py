@@ -28,8 +28,8 @@ def view(
 
     def formula() -> str:
         text = book.lookup(cell, position)
-        if not isinstance(column_of(cell), Rule) and not column_of(cell).unit.is_text:  # an empty cell would show as 0
-            return f'IF(ISNUMBER({text}),{text},"")'
+        if not isinstance(column_of(cell), Rule):  # an empty cell would show as 0
+            return f'IF({text}="","",{text})'
         return text if instead is None else f"IF(ISNUMBER({text}),{text},{book.lookup(instead, position)})"
 
     unit = column_of(cell).unit
