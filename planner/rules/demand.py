@@ -99,6 +99,11 @@ class Load(Table, title="Loads", prefix="load"):
         """Over all regions, in the measure that a replica's capacity has."""
         return if_(self.measure == USERS, self.demand, self.peak_requests_per_s)
 
+    @rule("Average load", u.LOAD)
+    def average_load(self) -> Formula:
+        """The peak, over the workload's ratio of peak to average."""
+        return self.peak_load / self.profile.peak_to_average
+
     @rule("Load on a region", u.LOAD)
     def region_load(self) -> Formula:
         """The peak is split evenly."""

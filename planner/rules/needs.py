@@ -188,8 +188,7 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Average utilisation", u.SHARE)
     def utilisation(self) -> Formula:
         """The average load, against what all its replicas could carry."""
-        average = self.load.peak_load / self.profile.peak_to_average
-        return when(self.busy & ~self.hosted, average / (self.capacity * self.replicas))
+        return when(self.busy & ~self.hosted, self.load.average_load / (self.capacity * self.replicas))
 
     @rule("Bill if bought by the token", u.USD)
     def token_bill_usd(self) -> Formula:

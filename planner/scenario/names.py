@@ -13,14 +13,13 @@ from planner.catalog.speed import gpu_evidence
 from planner.errors import InputError, suggestion
 from planner.rules.hardware import Gpu
 from planner.rules.units import YES
-from planner.scenario.schema import MODEL_TEXTS, WHAT_IF_CELLS
+from planner.scenario.schema import MODEL_TEXTS, OPEN_SECTIONS, WHAT_IF_CELLS
 from planner.scenario.validate import Document, KeyPath
 from planner.shapes.reshape import DIMENSIONS, reshape
 from planner.shapes.shape import Shape
 
 LONGEST_NAME = 100
 MOST_OWN_ENTRIES = 2000
-OPEN_SECTIONS = ("models", "gpus", "workloads", "apis")  # a scenario may add entries to these
 OWN_SOURCE = "Given in the scenario"
 
 

@@ -92,7 +92,10 @@ def _with_includes(raw: Document, source: str, chain: tuple[Path, ...]) -> Docum
 
 
 def _is_newer(version: Any) -> bool:
-    return parse_number(version) > FORMAT_VERSION
+    try:
+        return parse_number(version) > FORMAT_VERSION
+    except InputError as error:
+        raise InputError(f"{getattr(version, 'place', 'Override')}: format: {error}") from None
 
 
 def build_scenario(

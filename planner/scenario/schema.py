@@ -20,6 +20,7 @@ from planner.shapes.reshape import DIMENSIONS, Dimension
 FORMAT_VERSION = 1
 MOST_QUARTERS = 40
 AUTO = "auto"
+OPEN_SECTIONS = ("models", "gpus", "workloads", "apis")  # a scenario may add entries to these
 LEDGER_ROWS = {"holdings": "holding_rows", "orders": "order_rows"}  # the keys, under `plan`, of their sizes
 GRID_KEYS = {axis: {"model": "models", "gpu": "gpus"}.get(axis, axis) for axis in Ask.inputs()}
 WHAT_IF_CELLS = ("kv_share_factor", "k_equals_v")  # a model's other cells lie under `figures`
@@ -99,7 +100,10 @@ def _model() -> dict[str, Node]:
 
 def _catalog_sections() -> dict[str, Node]:
     base = _text("The entry to start from, for one that the catalog lacks.")
-    return {name: Named({"base": base, **table.inputs()}) for name, table in EDITABLE_SECTIONS.items()}
+    return {
+        name: Named({**({"base": base} if name in OPEN_SECTIONS else {}), **table.inputs()})
+        for name, table in EDITABLE_SECTIONS.items()
+    }
 
 
 _PLAN: dict[str, Node] = {

@@ -18,7 +18,16 @@ from planner.workbook.sheet import Area, Sheet
 from planner.workbook.styles import BAND, BODY, NOTE, TOTAL
 
 SIZING_LINES = (
-    *(Load.measure, Load.peak_load, Load.gpu, Need.capacity, Need.replica_gpus, Need.limit, Need.peak_gpus),
+    *(
+        Load.measure,
+        Load.average_load,
+        Load.peak_load,
+        Load.gpu,
+        Need.capacity,
+        Need.replica_gpus,
+        Need.limit,
+        Need.peak_gpus,
+    ),
     *(Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus, Need.gpus_low, Need.gpus_high),
     *(Need.replicas, Need.utilisation, Need.evidence),
 )

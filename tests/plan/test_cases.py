@@ -125,3 +125,9 @@ def test_a_price_in_the_wrong_unit_gives_no_total(tmp_path, term, price):
 def test_a_partial_budget_says_so(tmp_path):
     result = plan(tmp_path, plan={"start": "2027-Q1", "quarters": 3, "budget": ["9M"]})
     assert any("in the quarters that have one (1 of 3)" in line for line in answer(result))
+
+
+def test_runaway_growth_gives_no_negative_count(tmp_path):
+    result = plan(tmp_path, {"growth": "1000%"}, plan={"start": "2027-Q1", "quarters": 40}, orders=[])
+    assert result.fleet.needed.min() >= 0
+    assert result.fleet.needed.max() > 1e40
