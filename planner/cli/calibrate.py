@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
+from planner.cli.options import PATH
 from planner.errors import InputError
 
 SETUP = ["gpu", "engine", "weights", "kv_cache", "tp", "pp"]
 
 
 @click.command()
-@click.argument("files", metavar="RUNS...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The YAML file to write.")
+@click.argument("files", metavar="RUNS...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="The YAML file to write.")
 @click.option("--model", help="A catalog name, a path to a config.json, or a Hugging Face id.")
 @click.option("--gpu", help="Such as H100-SXM.")
 @click.option("--tp", metavar="N", help="GPUs that share each layer.")

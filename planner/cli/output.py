@@ -12,6 +12,7 @@ import click
 
 from planner.errors import InputError
 from planner.files import replacing
+from planner.progress import Progress, unreported
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,14 +83,14 @@ def print_table(frame: pd.DataFrame) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """A function to call with the work done and the work in all. The bar goes to standard error, on a terminal."""
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield unreported
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

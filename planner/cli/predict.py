@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from planner.cli.options import PATH
+
 SHOWN_INPUTS = ("model", "gpu", "tp", "input_tokens", "output_tokens", "concurrency")
 SHOWN_RESULTS = (
     *("tpot_ms", "ttft_ms", "output_tokens_per_s", "output_tokens_per_s_low", "output_tokens_per_s_high"),
@@ -12,9 +14,9 @@ SHOWN_RESULTS = (
 
 
 @click.command()
-@click.argument("file", metavar="RUNS.csv", type=click.Path(path_type=Path))
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write every column to .csv, .json or .parquet.")
-@click.option("--calibration", type=click.Path(path_type=Path), help="A file written by `planner calibrate`.")
+@click.argument("file", metavar="RUNS.csv", type=PATH)
+@click.option("-o", "--output", type=PATH, help="Write every column to .csv, .json or .parquet.")
+@click.option("--calibration", type=PATH, help="A file written by `planner calibrate`.")
 def predict(file: Path, output: Path | None, calibration: Path | None) -> None:
     """Predict the speed and memory of runs, and show the error where they were measured.
 

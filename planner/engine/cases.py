@@ -13,8 +13,8 @@ from planner.errors import InputError
 from planner.rules.plan_summary import Totals
 from planner.scenario.consistency import as_list
 from planner.scenario.overrides import overridden
-from planner.scenario.raw import same_key
-from planner.scenario.scenario import Scenario, build_scenario
+from planner.scenario.raw import value_at
+from planner.scenario.scenario import Scenario
 from planner.scenario.schema import AUTO
 from planner.scenario.write import flow_text
 
@@ -50,7 +50,7 @@ class Family:
             document = settled(scenario).scenario.document
         except InputError:  # its base case will say why
             return Family(scenario, scenario)
-        return Family(scenario, build_scenario(document, scenario.source, scenario.name, scenario.catalog))
+        return Family(scenario, scenario.with_document(document))
 
     @property
     def proposes(self) -> bool:
@@ -60,7 +60,7 @@ class Family:
 def cases_of(of: Family, family: int, prefix: str = "") -> Iterator[Case]:
     """A path that the schema does not allow, or a * that matches nothing, is an error here, before any case runs."""
     scenario = of.scenario
-    what_ifs, sweep = (scenario.raw.get(same_key(scenario.raw, key)) or {} for key in ("what_if", "sweep"))
+    what_ifs, sweep = (value_at(scenario.raw, [key]) or {} for key in ("what_if", "sweep"))
     for path in {path for changes in (*what_ifs.values(), sweep) for path in changes or ()}:
         overridden((of.held if path.lower().startswith("orders") else scenario).raw, path, None)
     values = {path: as_list(items) for path, items in sweep.items() if as_list(items)}

@@ -18,7 +18,7 @@ from planner.rules.grid import GridRow
 from planner.rules.hardware import Gpu
 from planner.rules.needs import Need
 from planner.rules.setups import TunedSetup
-from planner.scenario.scenario import Scenario, build_scenario
+from planner.scenario.scenario import Scenario
 from planner.scenario.schema import GRID_KEYS
 from planner.scenario.validate import KeyPath, dotted
 
@@ -50,7 +50,7 @@ class Subject:
 
 def _narrowed(scenario: Scenario, changes: dict[str, Any], without: tuple[str, ...]) -> Scenario:
     document = {key: value for key, value in scenario.document.items() if key not in without} | changes
-    return build_scenario(document, scenario.source, scenario.name, scenario.catalog)
+    return scenario.with_document(document)
 
 
 def grid_subject(result: Result, row: int) -> Subject:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ import numpy as np
 from planner.engine.frames import frame_of
 from planner.engine.tables import Deployments, columns_of, crossed, numbered
 from planner.formula import Array, Data, Evaluation
+from planner.progress import Progress
 from planner.rules.asks import DEPLOYMENT_AXES, GRID_AXES, SETUP_AXES, Ask, Axes, Counts, Selection
 from planner.rules.grid import GridRow, shown_axis
 from planner.rules.grid_summary import Best, GridAlerts, GridChecks, GridTotals, Pair, Shown
@@ -37,8 +37,6 @@ RESULTS = (
     *("output_tokens_per_s_low", "output_tokens_per_s_high", "evidence", "quality_risk"),
 )
 PUBLIC_NAMES = {"fewest_gpus": "gpus", "fast_gpus": "gpus_low", "slow_gpus": "gpus_high", "layout_name": "layout"}
-
-Progress = Callable[[int, int], None]  # work done, and work in all
 
 
 @dataclass(frozen=True)
@@ -133,7 +131,7 @@ class Grid:
             evaluation = Evaluation(catalogs | self.rows(deployments, start, stop) | deployments.tables())
             for name, column in columns.items():
                 values = evaluation.column(GridRow, column)
-                if name not in arrays:
+                if name not in arrays:  # another thread may get there first
                     arrays.setdefault(name, np.empty(total, values.dtype))
                 arrays[name][start:stop] = values
             return stop

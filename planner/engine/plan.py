@@ -25,7 +25,8 @@ from planner.rules.setups import FROM_SERVICE
 from planner.rules.timeline import Horizon, Period
 from planner.rules.units import QUARTERS_PER_YEAR
 from planner.scenario.consistency import as_list, plan_quarters
-from planner.scenario.scenario import Scenario, value_at
+from planner.scenario.raw import value_at
+from planner.scenario.scenario import Scenario
 from planner.scenario.schema import AUTO, LEDGER_ROWS, PERIOD_PATHS, service_path
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath

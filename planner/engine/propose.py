@@ -20,7 +20,7 @@ from planner.rules.prices import COMMITTED_TERMS, OWNED
 from planner.rules.services import PlanGpu
 from planner.rules.timeline import Period
 from planner.scenario.consistency import as_list
-from planner.scenario.scenario import value_at
+from planner.scenario.raw import value_at
 from planner.scenario.validate import Document
 
 UNPRICED_RENT_USD = 1e7  # a quarter of a GPU that has no on-demand price: dear enough to be the last resort

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from planner.catalog.rows import Row
 from planner.engine.frames import frame_of
-from planner.engine.grid import Grid, Progress
+from planner.engine.grid import Grid
 from planner.engine.plan import Plan, allowed_gpus
 from planner.engine.propose import propose
 from planner.engine.tables import Deployments, catalog_tables, columns_of
 from planner.errors import InputError, suggestion
 from planner.formula import Cell, Evaluation, Table
+from planner.progress import Progress, unreported
 from planner.rules.alternatives import BuyOrRent, ServiceTotal
 from planner.rules.asks import DEPLOYMENT_AXES, Calculator
 from planner.rules.calculation import Calculation
@@ -122,7 +123,7 @@ class Result:
     @cached_property
     def grid(self) -> pd.DataFrame:
         """One row for each combination."""
-        return self.grid_with(lambda done, total: None)
+        return self.grid_with(unreported)
 
     @cached_property
     def sizing(self) -> pd.DataFrame:
@@ -202,7 +203,7 @@ def settled(scenario: Scenario) -> Result:
     return Result(replace(scenario, document=proposal.document), proposal.notes)
 
 
-def evaluate(scenario: Scenario, progress: Progress = lambda done, total: None) -> Result:
+def evaluate(scenario: Scenario, progress: Progress = unreported) -> Result:
     """Size and cost everything in a scenario."""
     result = settled(scenario)
     if scenario.has_grid:

@@ -17,7 +17,7 @@ from planner.rules.demand import Load
 from planner.rules.prices import OWNED
 from planner.rules.services import FIXED
 from planner.scenario.overrides import parse_path
-from planner.scenario.scenario import Scenario, build_scenario
+from planner.scenario.scenario import Scenario
 from planner.scenario.schema import LEDGER_ROWS, MOST_QUARTERS
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import Document
@@ -93,7 +93,7 @@ def rolled(result: Result) -> Scenario:
         name: plan.services[name] | {basis: 0} for name, basis in lists.items()
     }  # lists have no trend
     probe = document | {"services": longer, "plan": {"start": plan.quarters[0], "quarters": quarters}}
-    evaluation = Result(build_scenario(probe, scenario.source, scenario.name, scenario.catalog)).evaluation
+    evaluation = Result(scenario.with_document(probe)).evaluation
     trends = evaluation[Load.trend].reshape(-1, quarters).tolist()
     document["services"] = {
         name: _service(service, trend, origin + 2)
@@ -118,6 +118,4 @@ def rolled(result: Result) -> Scenario:
             orders.append(entry)
         elif entry and evaluation.item(order.last) > 1:
             holdings.append(_holding(evaluation, entry, order, origin))
-    return build_scenario(
-        document | {"holdings": holdings or None, "orders": orders}, scenario.source, scenario.name, scenario.catalog
-    )
+    return scenario.with_document(document | {"holdings": holdings or None, "orders": orders})

@@ -15,7 +15,7 @@ from planner.rules.prices import ON_DEMAND, TERM_QUARTERS
 from planner.scenario.fields import Listed, Named, Node
 from planner.scenario.load_tests import anchored
 from planner.scenario.overrides import with_value
-from planner.scenario.scenario import value_at
+from planner.scenario.raw import value_at
 from planner.scenario.schema import MODEL_TEXTS, SCHEMA, model_path
 from planner.scenario.validate import Document, KeyPath
 

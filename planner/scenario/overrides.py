@@ -8,7 +8,7 @@ from typing import Any
 from planner.errors import InputError
 from planner.rules.commitments import MOST_ORDERS
 from planner.scenario.fields import Listed, Named, Node
-from planner.scenario.raw import Typed, merged, parse_yaml, plain_key, same_key
+from planner.scenario.raw import Typed, merged, parse_yaml, plain_key, same_key, value_at
 from planner.scenario.schema import SCHEMA
 from planner.scenario.validate import KeyPath, dotted, unknown_key
 
@@ -94,7 +94,7 @@ def overridden(raw: dict[str, Any], text: str | KeyPath, value: Any) -> dict[str
     if isinstance(text, str):
         typed_path = tuple(EVERY if step == "*" else step for step in typed_path)
     try:
-        if path[0] == "orders" and path[1:] and not isinstance(raw.get(same_key(raw, "orders")), list):
+        if path[0] == "orders" and path[1:] and not isinstance(value_at(raw, ["orders"]), list):
             raise InputError("these orders are left to the planner. Build the workbook, and use it as the scenario.")
         if path[0] == "services" and path[2:] == ("gpus",):  # a new list of GPUs undoes an earlier choice
             raw = with_value(raw, (*typed_path[:2], "gpu"), None)

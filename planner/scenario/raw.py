@@ -1,7 +1,7 @@
 """YAML as it was typed. Every scalar stays text and knows its file and line, so YAML never guesses a type."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,18 @@ def same_key(mapping: dict[Any, Any], key: object) -> Any:
     """The mapping's own spelling of a key, or None."""
     wanted = plain_key(key)
     return next((own for own in mapping if plain_key(own) == wanted), None)
+
+
+def value_at(raw: Any, path: Sequence[str | int]) -> Any:
+    """The value at a path, or None. A single value stands for any place in a list."""
+    for step in path:
+        if isinstance(raw, dict):
+            raw = raw[step] if step in raw else raw.get(same_key(raw, step))
+        elif isinstance(raw, list):
+            raw = raw[step] if isinstance(step, int) and step < len(raw) else None
+        elif not isinstance(step, int):
+            return None
+    return raw
 
 
 def merged(base: Any, changes: Any) -> Any:

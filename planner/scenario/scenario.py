@@ -12,7 +12,7 @@ from planner.scenario.consistency import check
 from planner.scenario.load_tests import anchored
 from planner.scenario.names import Names
 from planner.scenario.overrides import overridden, parse_path
-from planner.scenario.raw import merged, read_yaml, same_key
+from planner.scenario.raw import merged, read_yaml, same_key, value_at
 from planner.scenario.schema import FORMAT_VERSION, WHAT_IF_CELLS
 from planner.scenario.units import parse_number
 from planner.scenario.validate import Document, KeyPath, error_at, validate
@@ -57,6 +57,10 @@ class Scenario:
         """The scenario with values put at paths, such as {"assumptions.headroom": "30%"}."""
         return build_scenario(self.raw, self.source, self.name, self.base_catalog, overrides)
 
+    def with_document(self, document: Document) -> "Scenario":
+        """Another document, checked against this scenario's catalog with its own entries."""
+        return build_scenario(document, self.source, self.name, self.catalog)
+
 
 def _model_cells(entry: Document) -> Document:
     """A model's dimensions are left out: they went into its figures when it was read."""
@@ -70,7 +74,7 @@ def _with_includes(raw: Document, source: str, chain: tuple[Path, ...]) -> Docum
         raise InputError(
             f"{source} has format {version}, but this release reads up to {FORMAT_VERSION}. Upgrade the planner."
         )
-    if isinstance(theme := raw.get(same_key(raw, "theme")), str):
+    if isinstance(theme := value_at(raw, ["theme"]), str):
         raw[same_key(raw, "theme")] = read_yaml(getattr(theme, "folder", Path()) / theme)
     for key in INCLUDES:
         if (name := raw.pop(same_key(raw, key), None)) is None:
@@ -120,24 +124,12 @@ def build_scenario(
     names = Names(document, catalog, fail, folder_of)
     check(names)
     for changes in (
-        *(complete.get(same_key(complete, "what_if")) or {}).values(),
-        complete.get(same_key(complete, "sweep")),
+        *(value_at(complete, ["what_if"]) or {}).values(),
+        value_at(complete, ["sweep"]),
     ):
         for path in changes or ():
             parse_path(path)
     return Scenario(name, document, names.catalog, complete, source, catalog)
-
-
-def value_at(raw: Any, path: KeyPath) -> Any:
-    """The value at a path, or None. A single value stands for any place in a list."""
-    for step in path:
-        if isinstance(raw, dict):
-            raw = raw[step] if step in raw else raw.get(same_key(raw, step))
-        elif isinstance(raw, list):
-            raw = raw[step] if isinstance(step, int) and step < len(raw) else None
-        elif not isinstance(step, int):
-            return None
-    return raw
 
 
 def read_scenario(path: Path, overrides: Overrides = ()) -> Scenario:

@@ -5,8 +5,8 @@ import re
 
 from planner.errors import InputError
 from planner.formula.unit import Kind
+from planner.rules.units import QUARTERS_PER_YEAR
 
-QUARTERS_PER_YEAR = 4
 LONGEST_NUMBER = 40  # characters
 _DECIMAL = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12}
 _BINARY = {"": 1, "k": 2**10, "m": 2**20}  # context lengths are counted this way

@@ -17,8 +17,7 @@ class Family(NamedTuple):
 def load_entries(path: Path) -> dict[str, dict[str, Any]]:
     """The entries of a YAML file, each merged over the earlier entry that it names as its `base`."""
     entries: dict[str, dict[str, Any]] = {}
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    for name, entry in yaml.load(path.read_bytes(), loader).items():
+    for name, entry in yaml.load(path.read_bytes(), yaml.CSafeLoader).items():
         entries[name] = {**entries[entry.pop("base")], **entry} if "base" in entry else entry
     return entries
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
@@ -19,6 +19,7 @@ from openpyxl.xml.constants import (
     SHARED_STRINGS,
 )
 
+from planner.progress import Progress
 from planner.workbook.cells import Texts, extent, has_quoted_text, rows_xml
 from planner.workbook.sheet import Sheet
 from planner.workbook.styles import StyleIds
@@ -80,7 +81,7 @@ def write_package(
     styles: StyleIds,
     path: Path,
     live: bool,
-    progress: Callable[[int, int], None],
+    progress: Progress,
 ) -> None:
     for sheet in sheets:
         for column, width in sheet.widths.items():

@@ -1,6 +1,5 @@
 """A workbook's sheets, each with the same frame: a title, a line about it, and a page set up for printing."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from openpyxl import Workbook
@@ -10,6 +9,7 @@ from openpyxl.utils import get_column_letter as letter
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 
+from planner.progress import Progress, unreported
 from planner.workbook.cells import clean, extent
 from planner.workbook.package import write_package
 from planner.workbook.sheet import Area, Sheet
@@ -82,9 +82,7 @@ class Pages:
         elif not worksheet.page_setup.fitToHeight and sheet.header_rows >= FIRST_ROW and sheet.tab != WORKINGS:
             worksheet.print_title_rows = f"1:{sheet.header_rows}"
 
-    def write(
-        self, path: Path, live: bool = True, progress: Callable[[int, int], None] = lambda done, total: None
-    ) -> None:
+    def write(self, path: Path, live: bool = True, progress: Progress = unreported) -> None:
         for sheet in self.sheets:
             self._paginate(sheet)
         write_package(self.workbook, self.sheets, StyleIds(self.workbook, self.theme), path, live, progress)

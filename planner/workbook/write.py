@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from planner.engine.grid import Grid, Progress
+from planner.engine.grid import Grid
 from planner.engine.portable import portable
 from planner.engine.result import MOST_LIVE_DEPLOYMENTS, MOST_LIVE_ROWS, Result
 from planner.engine.sensitivity import swings
 from planner.errors import InputError
 from planner.files import keep_copy, replacing
+from planner.progress import Progress, unreported
 from planner.rules.swings import Swing
 from planner.workbook import choice_sheets, grid_sheets, input_sheets, plan_sheets
 from planner.workbook.book import Book
@@ -92,7 +93,7 @@ def lay_out(result: Result) -> Book:
     return book
 
 
-def save(pages: Pages, path: Path, live: bool = True, progress: Progress = lambda done, total: None) -> Path | None:
+def save(pages: Pages, path: Path, live: bool = True, progress: Progress = unreported) -> Path | None:
     """Write whole or not at all. A file there that is not as we built it is kept under the name that is returned."""
     if path.suffix.lower() != ".xlsx" or path.is_dir():
         raise InputError(f"Cannot write {path}: give the name of a file that ends in .xlsx.")
@@ -107,9 +108,7 @@ def save(pages: Pages, path: Path, live: bool = True, progress: Progress = lambd
         return keep_copy(path) if path.exists() and not is_as_built(path) else None
 
 
-def write_book(
-    result: Result, path: Path, brief: bool = False, progress: Progress = lambda done, total: None
-) -> Path | None:
+def write_book(result: Result, path: Path, brief: bool = False, progress: Progress = unreported) -> Path | None:
     book = lay_out(result)
     if brief:
         book.keep_only(BRIEF_SHEETS)
