@@ -61,3 +61,10 @@ def keep_copy(path: Path) -> Path:
     with replacing(kept) as scratch:
         shutil.copy2(path, scratch)
     return kept
+
+
+def write_text(path: Path, text: str) -> Path | None:
+    """Write a file that people also edit. A different one that was there is kept under the name that is returned."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+        return keep_copy(path) if path.is_file() and path.read_bytes() != scratch.read_bytes() else None

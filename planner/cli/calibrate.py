@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from planner.cli.options import PATH
+from planner.cli.options import PATH, report_written
 from planner.errors import InputError
 
 SETUP = ["gpu", "engine", "weights", "kv_cache", "tp", "pp"]
@@ -36,7 +36,7 @@ def calibrate(files: tuple[Path, ...], output: Path, **setup: str | None) -> Non
     from planner.engine.result_files import is_json, result_runs
     from planner.engine.run_files import csv_runs, read_runs_text
     from planner.engine.run_rows import checked_runs
-    from planner.files import replacing
+    from planner.files import write_text
 
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"Cannot write {output}: its name must end in .yaml.")
@@ -50,9 +50,10 @@ def calibrate(files: tuple[Path, ...], output: Path, **setup: str | None) -> Non
     for run in typed:
         run.values.update({name: value for name, value in given.items() if not run.values.get(name)})
     result = calibrated(checked_runs(typed, shipped_catalog()), shipped_fit())
-    with replacing(output) as scratch:
-        scratch.write_text(result.text(), encoding="utf-8")
+    kept = write_text(output, result.text())
     print_table(result.runs.groupby(SETUP, sort=False).size().reset_index(name="runs"))
     click.echo("\nMedian error; the left-out one is what to expect on other runs of these set-ups:")
     print_table(result.errors)
-    click.echo(f"\nWrote {output}. Name it in a scenario under `calibration:`.")
+    click.echo()
+    report_written(output, kept)
+    click.echo("Name it in a scenario under `calibration:`.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from planner.files import keep_copy, replacing
+from planner.files import write_text
 from planner.formula import Input
 from planner.scenario.fields import Listed, Named, Node, shown
 from planner.scenario.schema import FORMAT_VERSION, SCHEMA
@@ -52,6 +52,4 @@ def write_scenario(document: Document, path: Path) -> Path | None:
     text = yaml.dump(
         content, Dumper=_Dumper, default_flow_style=None, width=LINE_WIDTH, allow_unicode=True, sort_keys=False
     )
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-        return keep_copy(path) if path.is_file() and path.read_bytes() != scratch.read_bytes() else None
+    return write_text(path, text)

@@ -264,3 +264,9 @@ def test_pull_with_a_base_keeps_an_edit_to_a_model_that_is_named_by_path(tmp_pat
     run("pull", typed, "--base", base, "-o", "changes.yaml")
     assert yaml.safe_load((tmp_path / "changes.yaml").read_text()).keys() == {"format", "extends", "models"}
     assert planner.evaluate(planner.load("changes.yaml")).grid.kv_gib[0] == 2**-7
+
+
+def test_calibrate_keeps_the_file_that_it_replaces(tmp_path):
+    (tmp_path / "runs.csv").write_text("model,gpu,concurrency,tpot_ms\nllama-3-8b,h100,8,9\n")
+    assert "kept as" in run("calibrate", "runs.csv", "-o", write_yaml(tmp_path, GRID)).stdout
+    assert (tmp_path / "scenario.kept.yaml").read_text() == GRID
