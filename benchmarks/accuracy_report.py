@@ -11,8 +11,8 @@ from planner.calibration.evaluate import evaluated
 from planner.calibration.predict import error_percent, ratios
 from planner.calibration.reading.rows import MEMORY_MEASURES
 from planner.catalog.fitted import Fitted
-from planner.catalog.speed import SIMILAR
 from planner.rules.inputs.coefficients import BASE, Tuning, coefficients_of
+from planner.rules.inputs.hardware import SIMILAR
 
 LABELS = {"tpot_ms": "TPOT", "output_tokens_per_s": "Throughput", "ttft_ms": "TTFT"}
 PLOTTED = {"tpot_ms": "TPOT (ms)", "output_tokens_per_s": "throughput (tokens/s)"}

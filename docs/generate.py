@@ -87,7 +87,7 @@ def formulas_page() -> str:
     seen = set()
     for table, name in book.places:
         column, formula = table.columns[name], formula_for((table, name))
-        if formula is not None and column not in seen and (not column.family or name.endswith("_2")):
+        if formula is not None and column not in seen:
             seen.add(column)
             text = re.sub(r"_xlfn\.", "", spell(formula, Readable(table)))
             meaning = f"{column.label}{f' ({column.unit.symbol})' * bool(column.unit.symbol)}. {column.meaning}"

@@ -12,7 +12,7 @@ from planner.calibration.evaluate import evaluated
 from planner.calibration.predict import ratios
 from planner.catalog.catalog import shipped_catalog
 from planner.catalog.fitted import Fitted, Range
-from planner.catalog.speed import CALIBRATED, EXTRAPOLATED, MEASURED, SIMILAR
+from planner.rules.inputs.hardware import CALIBRATED, EXTRAPOLATED, MEASURED, SIMILAR
 
 SLOW_QUANTILE, FAST_QUANTILE = 0.9, 0.1
 PAIRING_FOLDS = 5

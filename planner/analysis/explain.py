@@ -9,8 +9,7 @@ from typing import Any
 from planner.engine.grid import Grid
 from planner.engine.plan import Plan
 from planner.engine.result import Result
-from planner.formula import Cell, Evaluation, Input, Kind, Rule, column_of
-from planner.formula.table import formula_for
+from planner.formula import Cell, Evaluation, Input, Kind, Rule
 from planner.formula.trace import Step, sources_of, value_of
 from planner.rules.grid.rows import GridRow
 from planner.rules.inputs.asks import Ask
@@ -106,19 +105,17 @@ def _is_empty(value: Any) -> bool:
 
 
 def _sources(evaluation: Evaluation, step: Step) -> list[Step]:
-    """Values that are only passed on, empty or 0, and the steps of a search, are skipped."""
+    """Values that are only passed on, empty or 0 are skipped."""
     found: list[Step] = []
-    family = getattr(step.column(), "family", "")
     for source in [] if step.table is TunedSetup else sources_of(evaluation, step):
         column, value = source.column(), _value(evaluation, source)
-        same_search = family and family == getattr(column, "family", "")
         passed_on = column.label == step.column().label and value == _value(evaluation, step)
         is_index = column.unit.number_format == "0"
-        if same_search or (passed_on and isinstance(column, Rule)):
+        if passed_on and isinstance(column, Rule):
             found += _sources(evaluation, source)
         elif not _is_empty(value) and not is_index and (value != 0 or step.table is Need):
             found.append(source)
-    return list(dict.fromkeys(found + _searched_over(step)))
+    return list(dict.fromkeys(found))
 
 
 def _mark(step: Step, unfolded_above: bool) -> str:
@@ -142,15 +139,6 @@ def tree(
     lead += {"├ ": "│ ", "└ ": "  "}.get(branch, "")
     for source in sources:
         yield from tree(evaluation, source, depth - 1, seen, lead, "└ " if source == sources[-1] else "├ ")
-
-
-def _searched_over(step: Step) -> list[Step]:
-    """A search's result comes from its tests, not from its branches."""
-    formula = formula_for((step.table, step.name))
-    if formula is None or "search" not in getattr(step.column(), "family", ""):
-        return []
-    names = dict.fromkeys(cell.name for cell in formula.cells() if not getattr(column_of(cell), "family", ""))
-    return [Step(step.table, name, step.row) for name in names]
 
 
 def _nearest_number(works: Callable[[float], float | None], now: float, sign: int, declared: Input) -> float | None:

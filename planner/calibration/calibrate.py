@@ -20,9 +20,9 @@ from planner.calibration.reading.sources import Reading, listed
 from planner.calibration.replicas import one_replica
 from planner.catalog.fitted import Factors, Fitted
 from planner.catalog.rows import Rows
-from planner.catalog.speed import CALIBRATED
 from planner.errors import InputError, InputWarning
 from planner.rules.inputs.coefficients import CALIBRATION, SpeedTuning, coefficients_of
+from planner.rules.inputs.hardware import CALIBRATED
 from planner.scenario.calibrated import generations_of
 from planner.scenario.document import Document
 from planner.scenario.reference_fit import RELATIVE_TO, reference_rows

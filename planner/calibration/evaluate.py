@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from planner.calibration.reading.rows import FIGURES, UNSET, has_experts, states
+from planner.calibration.replicas import is_split
 from planner.catalog.catalog import shipped_catalog
 from planner.catalog.engines import Release, release_changes
 from planner.catalog.fitted import Fitted
@@ -20,7 +21,7 @@ from planner.errors import InputError
 from planner.formula import Array, Cell, Data, Evaluation
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.coefficients import MemoryTuning
-from planner.rules.inputs.hardware import Engine, Layout
+from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER, Engine, Layout
 from planner.rules.inputs.models import Model
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.runs import Run
@@ -33,6 +34,10 @@ from planner.scenario.scenario import Scenario
 # vLLM's start-up logs show more working memory before 0.13, and it has counted CUDA graphs since 0.21.
 OLD_RELEASES, NEW_RELEASES = "before 0.13", "from 0.21"
 FIRST_USUAL_RELEASE, FIRST_NEW_RELEASE = (0, 13), (0, 21)
+NEWEST_RUNS = pd.Timestamp("2026-07-18", tz="UTC")  # of those fitted to. A plan assumes no progress since
+YEAR = pd.Timedelta(days=365.25)
+MOST_AGE_YEARS = 1  # about as far back as they go
+USUAL_DRAFT_TOKENS = 3  # for a speculative run that does not say: the commonest in published runs
 
 
 def fitted_scenario(fitted: Fitted | None = None) -> Scenario:
@@ -114,11 +119,28 @@ def _memory_shares(runs: pd.DataFrame, engines: list[Row]) -> Array:
     return np.where(left, of_release, shares.to_numpy(float))
 
 
-def _whole_experts(runs: pd.DataFrame) -> Array:
-    """A run has expert parallelism only if it says so, by an `ep` above 1 or of yes."""
-    spread = ~runs["ep"].fillna("").astype(str).str.lower().isin(UNSET | {"1", "1.0"})
-    whole: Array = (runs["dp_attention"].astype(bool) | (spread & has_experts(runs))).to_numpy(bool)
-    return whole
+def _layouts(runs: pd.DataFrame, pool: str = "") -> pd.DataFrame:
+    """Of the replicas that write or, with "prefill_", of those that read prompts.
+
+    A run has expert parallelism only if it says so, by an `ep` above 1 or of yes.
+    """
+    spread = ~runs[f"{pool}ep"].fillna("").astype(str).str.lower().isin(UNSET | {"1", "1.0"})
+    dp_attention = runs[f"{pool}dp_attention"].astype(bool)
+    whole = np.where(dp_attention | (spread & has_experts(runs)), YES, NO)
+    tp, pp = runs[f"{pool}tp"].astype(float), 1.0 if pool else runs["pp"].astype(float)
+    return pd.DataFrame({"name": "", "tp": tp, "pp": pp, "dp_attention": dp_attention, "whole_experts": whole})
+
+
+def _age_years(runs: pd.DataFrame) -> Array:
+    """0 for a run that has no date in the form 2026-07-18 or 2026-07, or is newer than the measurements."""
+    dates = pd.to_datetime(runs["date"], format="ISO8601", errors="coerce", utc=True)
+    years: Array = ((NEWEST_RUNS - dates) / YEAR).clip(0, MOST_AGE_YEARS).fillna(0).to_numpy(float)
+    return years
+
+
+def _draft_tokens(runs: pd.DataFrame) -> "pd.Series[float]":
+    guessed = runs["speculative"].astype(bool) | (runs["accepted_tokens"] > 1)
+    return runs["draft_tokens"].fillna(guessed * float(USUAL_DRAFT_TOKENS))
 
 
 def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: Rows) -> pd.DataFrame:
@@ -133,7 +155,11 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         longest_tokens=runs["max_model_len"].fillna(context),
         release=releases,
         memory_utilization=_memory_shares(runs, own_engines),
-        whole_experts=np.where(_whole_experts(runs), YES, NO),
+        age_years=_age_years(runs),
+        serving=np.where(is_split(runs), SPLIT, TOGETHER),
+        layout=AUTO,
+        draft_tokens=_draft_tokens(runs),
+        accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )
 
 
@@ -145,10 +171,18 @@ def _run_tables(runs: pd.DataFrame, current_engines: Rows, fitted: Fitted) -> Da
     engines, releases = _engines(runs, current_engines)
     requests = _requests(runs, model_of.to_numpy(object), releases, engines)
     shared = fitted["statistics"] | {f"ttft_{end}": ratio for end, ratio in fitted["ttft_range"].items()}
-    return serving_tables(requests, requests[["setup"]].assign(layout=requests["setup"])) | {
+    split, own = is_split(runs).to_numpy(), requests["setup"].to_numpy()
+    layouts = pd.concat([_layouts(runs), _layouts(runs[split], "prefill_")])
+    tried = pd.DataFrame({"setup": np.concatenate([own, own[split]]), "layout": np.arange(1, len(layouts) + 1)})
+    pools = {
+        "reader": np.where(split, len(runs) + np.cumsum(split), own),
+        "prefill_replicas": np.where(split, runs["prefill_workers"], 0),
+    }
+    return serving_tables(requests, tried) | {
         Model: columns_of(Model, models),
         Engine: columns_of(Engine, [row | {"name": name} for name, row in engines.items()]),
-        Layout: arrays_of(runs[["tp", "pp", "dp_attention"]].astype({"tp": float, "pp": float, "dp_attention": bool})),
+        Layout: arrays_of(layouts),
         Run: arrays_of(runs[["concurrency", "load", "latency_stat", "max_model_len"]].astype({"concurrency": float}))
+        | pools
         | {name: np.array([value]) for name, value in shared.items()},
     }

@@ -5,7 +5,11 @@ import pandas as pd
 
 def replicas(runs: pd.DataFrame) -> "pd.Series[float]":
     """As stated, or one for each data-parallel copy. With data-parallel attention, those are parts of one replica."""
-    return runs["replicas"].fillna(copies(runs))
+    return runs["replicas"].fillna(runs["servers"].where(is_split(runs))).fillna(copies(runs))
+
+
+def is_split(runs: pd.DataFrame) -> "pd.Series[bool]":
+    return runs["disaggregated"].astype(bool) | (runs["prefill_workers"] > 0) | (runs["prefill_gpus"] > 0)
 
 
 def copies(runs: pd.DataFrame) -> "pd.Series[float]":
@@ -26,4 +30,8 @@ def busy_replicas(runs: pd.DataFrame) -> "pd.Series[float]":
 def one_replica(runs: pd.DataFrame) -> pd.DataFrame:
     """Each run's load and throughput on one replica, while it is at work. They are taken to share the load evenly."""
     busy = busy_replicas(runs)
-    return runs.assign(concurrency=in_flight(runs) / busy, output_tokens_per_s=runs["output_tokens_per_s"] / busy)
+    return runs.assign(
+        concurrency=in_flight(runs) / busy,
+        output_tokens_per_s=runs["output_tokens_per_s"] / busy,
+        prefill_workers=runs["prefill_workers"] / busy,
+    )

@@ -20,7 +20,7 @@ class Fitted(TypedDict):
     statistics: Factors  # on the wait behind others, by the statistic that a run reports
     releases: ScopedFactors  # on an engine's overhead, by span of releases and size of GPU
     ttft_range: Range
-    ranges: dict[str, Range]  # by kind of evidence
+    ranges: dict[str, Factors]  # by kind of evidence: the ends that the table Confidence declares
 
 
 class GpuRecord(TypedDict):

@@ -23,6 +23,7 @@ class GpuEntry(Line):
     link: str
     link_gb_s: float | None = None
     gpus_per_node: float
+    gpus_per_rack: float | None = None
     scale_up_domain: float | None = None
     network_gbit: float | None = None
     tdp_w: float | None = None  # of the chip

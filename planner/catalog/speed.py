@@ -5,10 +5,9 @@ from functools import cache
 from planner.catalog.fitted import Fitted, GpuRecord, ModelRecord, ShippedFit
 from planner.catalog.rows import Row, Rows, number, yaml_data
 from planner.rules.inputs.coefficients import BASE, CALIBRATION
-from planner.rules.inputs.hardware import ENGINES, EVIDENCE, GENERATIONS
+from planner.rules.inputs.hardware import ENGINES, EXTRAPOLATED, GENERATIONS, MEASURED, SIMILAR
 from planner.rules.units import YES
 
-CALIBRATED, MEASURED, SIMILAR, EXTRAPOLATED = EVIDENCE
 NEAREST_GENERATION = {"turing": "ampere", "other": "cdna3"}  # "other" takes the older of the two stacks without CUDA
 MODEL_FIGURES = ("layers", "hidden_size", "attention_params", "mlp_params", "expert_params", "full_kv_elements")
 SIMILAR_WITHIN = 3  # times the size of a measured model, either way; assumed
@@ -32,7 +31,7 @@ def tuning_rows(fitted: Fitted | None = None) -> Rows:
 
 
 def range_rows() -> Rows:
-    return {name: {"slow": ends["slow"], "fast": ends["fast"]} for name, ends in shipped_fit()["ranges"].items()}
+    return {name: dict(ends) for name, ends in shipped_fit()["ranges"].items()}
 
 
 def gpu_record(gpu: Row) -> GpuRecord:

@@ -8,7 +8,7 @@ from planner.engine.tables import numbered
 from planner.formula import Array, Data
 from planner.rules.askers import Asker
 from planner.rules.inputs.hardware import LAYOUTS
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.requests import Request
 from planner.rules.serving.setups import Setup
@@ -22,19 +22,24 @@ def serving_tables(requests: pd.DataFrame, layouts: pd.DataFrame) -> Data:
     """All that the rules of serving evaluate, for some requests.
 
     `requests` has columns of Request, and `setup`: a number, counting up from 1, that requests with the same model,
-    GPU, formats and engine share. `layouts` has a `layout` to try on every set-up or, with `setup` too, on that one.
+    GPU, formats and engine share. `layouts` has a `layout` to try on every set-up or, with `setup` too, on that one;
+    the candidates are then in the order of the layouts.
     """
     deployments = pd.DataFrame({"deployment": np.arange(1, len(requests) + 1), "setup": requests["setup"].to_numpy()})
     setups = deployments.drop_duplicates("setup")
     replicas = layouts if "setup" in layouts else setups[["setup"]].merge(layouts, how="cross")
     replicas = replicas.assign(replica=np.arange(1, len(replicas) + 1))
-    candidates = deployments.merge(replicas, on="setup", how="left")
+    if "setup" in layouts:
+        candidates = replicas.merge(deployments, on="setup", how="left")
+    else:
+        candidates = deployments.merge(replicas, on="setup", how="left")
     return {
         Request: arrays_of(requests.drop(columns="setup")),
         Setup: {"request": setups["deployment"].to_numpy()},
         TunedSetup: numbered(len(setups)),
         Replica: arrays_of(replicas[["setup", "layout"]]),
         Deployment: arrays_of(deployments[["setup"]]),
+        Prefill: numbered(len(deployments)),
         Verdict: numbered(len(deployments)),
         Candidate: arrays_of(candidates[["deployment", "replica"]]),
     }

@@ -129,7 +129,7 @@ class Result:
         """One row for each service and quarter."""
         lines = (
             "peak_gpus region_gpus headroom_gpus spare_gpus gpus_low gpus_high replica_gpus capacity "
-            "utilisation evidence reason"
+            "utilisation evidence reason layout serving prefill_layout prefill_gpus decode_gpus together_gpus"
         )
         cells = (
             _cells(Load, "service quarter gpu")

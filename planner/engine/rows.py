@@ -26,9 +26,15 @@ RESULTS = (
     *("ttft_ms", "cost_per_month", "cost_per_m_output_tokens", "cost_per_user", "cost_per_m_tokens", "limit"),
     *("fast_gpus", "slow_gpus", "cost_per_month_low", "cost_per_month_high", "output_tokens_per_s"),
     *("output_tokens_per_s_low", "output_tokens_per_s_high", "evidence", "quality_risk"),
+    *("serving", "prefill_layout", "prefill_gpus", "decode_gpus", "together_gpus"),
 )
 PUBLIC_NAMES = {"fewest_gpus": "gpus", "fast_gpus": "gpus_low", "slow_gpus": "gpus_high", "layout_name": "layout"}
 RESULT_COLUMNS = {PUBLIC_NAMES.get(name, name): name for name in RESULTS}
+
+
+def asked_column(axis: str) -> str:
+    """The result's column for an axis. Where the result has one of that name, that holds what was chosen."""
+    return f"asked_{axis}" if axis in RESULT_COLUMNS else axis
 
 
 def groups(places: pd.DataFrame, axes: Sequence[str]) -> "pd.Series[int]":
@@ -60,9 +66,12 @@ class Rows:
             GridRow: {"deployment": positions[request_of.to_numpy()]} | _place_columns(places, LOAD_AXES),
         }
 
+    @property
+    def _columns(self) -> dict[str, str]:
+        return {asked_column(axis): shown_axis(axis) for axis in self.shown} | RESULT_COLUMNS
+
     def _results(self, evaluation: Evaluation) -> Columns:
-        columns = {axis: shown_axis(axis) for axis in self.shown} | RESULT_COLUMNS
-        return {name: evaluation.column(GridRow, column) for name, column in columns.items()}
+        return {name: evaluation.column(GridRow, column) for name, column in self._columns.items()}
 
     def frame(self, evaluation: Evaluation) -> pd.DataFrame:
         """The result, from an evaluation that holds these rows' tables."""
@@ -86,7 +95,7 @@ class Rows:
         with threads(min(cpu_count() or 1, MOST_THREADS)) as pool:
             for block in [pool.submit(fill, start) for start in range(0, total, size)]:
                 progress(awaited(block), total)
-        return frame_of({name: arrays[name] for name in (*self.shown, *RESULT_COLUMNS)}, WHOLE_AXES)
+        return frame_of({name: arrays[name] for name in self._columns}, WHOLE_AXES)
 
 
 def axes_table(values: dict[str, Array]) -> Columns:

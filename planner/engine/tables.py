@@ -11,6 +11,7 @@ from planner.formula import Array, Data, Input, Kind, Rule, Table
 from planner.formula.values import array_of
 from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.hardware import LAYOUTS, WITH_WHOLE_EXPERTS, Layout
+from planner.rules.units import YES
 from planner.scenario.scenario import Scenario
 
 Columns = dict[str, Array]
@@ -46,7 +47,7 @@ def _layout_rows() -> list[Row]:
         row["with_whole_experts"] = number
         if tp > 1 and not spread:
             row["with_whole_experts"] = len(rows) + 1
-            rows.append(row | {"name": name + WITH_WHOLE_EXPERTS})
+            rows.append(row | {"name": name + WITH_WHOLE_EXPERTS, "whole_experts": YES})
     return rows
 
 

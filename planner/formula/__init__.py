@@ -22,38 +22,25 @@ from planner.formula.functions import (
     min_,
     mod,
     otherwise,
-    position_of_smallest,
     require,
     right_number,
     round_,
     round_down,
     round_up,
-    smallest,
+    sqrt,
     total,
     when,
 )
 from planner.formula.nodes import BLANK, Cell, Formula, Term
-from planner.formula.table import (
-    Column,
-    Given,
-    Input,
-    Key,
-    Rule,
-    Scalars,
-    Supplied,
-    Table,
-    column_of,
-    family,
-    link,
-    rule,
-)
+from planner.formula.search import Among, place_of, smallest
+from planner.formula.table import Column, Given, Input, Key, Rule, Scalars, Supplied, Table, column_of, link, rule
 from planner.formula.unit import Kind, Unit
 from planner.formula.values import Array
 
 __all__ = [
-    "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
-    "Scalars", "Supplied", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "exp", "family", "find",
+    "BLANK", "Among", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind",
+    "Rule", "Scalars", "Supplied", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "exp", "find",
     "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link", "ln",
-    "max_", "min_", "mod", "otherwise", "position_of_smallest", "require", "right_number", "round_", "round_down",
-    "round_up", "rule", "smallest", "total", "when",
+    "max_", "min_", "mod", "otherwise", "place_of", "require", "right_number", "round_", "round_down", "round_up",
+    "rule", "smallest", "sqrt", "total", "when",
 ]  # fmt: skip

@@ -2,8 +2,21 @@
 
 from typing import Protocol
 
-from planner.formula.nodes import EQUAL, Across, Aggregate, Binds, Call, Cell, Constant, Criterion, Formula, Whole
-from planner.formula.table import Table
+from planner.formula.nodes import (
+    EQUAL,
+    Aggregate,
+    Binds,
+    Call,
+    Cell,
+    Constant,
+    Criterion,
+    Each,
+    Formula,
+    PlaceOf,
+    Smallest,
+    Whole,
+)
+from planner.formula.table import LARGEST_INPUT, Table
 
 _WITH_CRITERIA = {"SUM": "SUMIFS", "MIN": "_xlfn.MINIFS", "MAX": "_xlfn.MAXIFS"}
 
@@ -29,7 +42,8 @@ def literal(value: float | str) -> str:
         return '"' + value.replace('"', '""') + '"'
     if isinstance(value, bool):
         return str(value).upper()
-    text = (f"{value:.0f}" if value == int(value) else repr(float(value))).upper()
+    is_plain = value == int(value) and abs(value) < LARGEST_INPUT
+    text = (f"{value:.0f}" if is_plain else repr(float(value))).upper()
     return f"({text})" if value < 0 else text
 
 
@@ -46,8 +60,13 @@ def spell(formula: Formula, addresses: Addresses, within: int = 0) -> str:
             return addresses.lookup(formula, spell(position, addresses))
         case Whole(column):
             return addresses.whole(column)
-        case Across(operation, members) if callable(operation.spelling):
-            return operation.spelling(f"{addresses.cell(members[0])}:{addresses.cell(members[-1])}")
+        case Each(column, before, count):
+            start = "" if isinstance(before, Constant) and before.value == 0 else spell(before, addresses) + "+"
+            return ":".join(addresses.lookup(column, f"{start}{place}") for place in (1, count))
+        case Smallest(term):  # SUMPRODUCT makes it an array formula without Ctrl-Shift-Enter
+            return f"SUMPRODUCT(MIN({spell(term, addresses)}))"
+        case PlaceOf(search, result):
+            return f"SUMPRODUCT(MATCH({spell(result, addresses)},{spell(search.term, addresses)},0))"
         case Aggregate():
             return _aggregate(formula, addresses)
         case Call(operation, (first, *rest)):

@@ -8,7 +8,6 @@ import numpy as np
 from planner.formula import values
 from planner.formula.nodes import (
     BLANK,
-    Across,
     Aggregate,
     Binds,
     Call,
@@ -23,6 +22,7 @@ from planner.formula.nodes import (
 )
 
 IF, CHOOSE = function("IF", values.where), function("CHOOSE", values.choose)
+ROUND_UP = Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format)
 ESCAPED = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")'
 
 
@@ -75,6 +75,10 @@ def exp(value: Term) -> Formula:
     return call(function("EXP", np.exp), value)
 
 
+def sqrt(value: Term) -> Formula:
+    return call(function("SQRT", np.sqrt), value)
+
+
 def hypot(first: Term, second: Term) -> Formula:
     """The root of the sum of squares: a smooth maximum."""
     return call(Operation(lambda a, b: np.sqrt(a * a + b * b), "SQRT(SUMSQ({},{}))".format), first, second)
@@ -91,7 +95,7 @@ def round_(value: Term, digits: int) -> Formula:
 
 def round_up(value: Term) -> Formula:
     """Up to a whole number, ignoring float noise."""
-    return call(Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format), value)
+    return call(ROUND_UP, value)
 
 
 def round_down(value: Term) -> Formula:
@@ -139,16 +143,6 @@ def joined(column: Cell, separator: str) -> Formula:
         return np.array([between.item().join(filter(None, texts))], dtype=object)
 
     return call(Operation(compute, "_xlfn.TEXTJOIN({},TRUE,{})".format), separator, Whole(column))
-
-
-def smallest(cells: Sequence[Cell]) -> Formula:
-    """The smallest number among a family's cells, or an empty cell if they are all empty."""
-    return Across(Operation(lambda *x: reduce(np.fmin, x), 'IF(COUNT({0})>0,MIN({0}),"")'.format), tuple(cells))
-
-
-def position_of_smallest(cells: Sequence[Cell]) -> Formula:
-    """Which of a family's cells is smallest, the first on a tie. At least one must hold a number."""
-    return Across(Operation(values.position_of_smallest, "MATCH(MIN({0}),{0},0)".format), tuple(cells))
 
 
 def _aggregate(name: str, column: Cell, tests: Sequence[Formula]) -> Formula:

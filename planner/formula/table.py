@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from inspect import getdoc
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast
 
@@ -52,7 +52,6 @@ class Rule(Column):
     """A value that is worked out from others."""
 
     build: Callable[[Any], Term]
-    family: str = ""
 
 
 def _unsupplied(row: Table) -> Term:
@@ -86,20 +85,6 @@ class Key(Link[T]):
         super().__init__(target, Given(label, POSITION, f"Row number in the table {target.title}."))
 
 
-class Family:
-    """Neighbouring columns that come from one rule."""
-
-    def __init__(self, members: list[Rule]) -> None:
-        self.members = members
-
-    def __set_name__(self, owner: type[Table], name: str) -> None:
-        for number, member in enumerate(self.members, start=1):
-            member.name, member.family = f"{name}_{number}", name
-
-    def __get__(self, row: Table | None, owner: type[Table]) -> list[Cell]:
-        return [member.__get__(row, owner) for member in self.members]
-
-
 class Table:
     """An instance stands for a row: the one being worked out or, given a position, the one there."""
 
@@ -117,10 +102,8 @@ class Table:
         cls.title, cls.prefix, cls.columns, cls._inputs = title or cls.title, prefix or cls.prefix, {}, {}
         for base in reversed(cls.__mro__):
             for item in vars(base).values():
-                members = item.members if isinstance(item, Family) else [getattr(item, "column", item)]
-                for member in members:
-                    if isinstance(member, Column):
-                        cls._add(member)
+                if isinstance(column := getattr(item, "column", item), Column):
+                    cls._add(column)
 
     @property
     def position(self) -> Cell:
@@ -187,13 +170,6 @@ def rule(label: str, unit: Unit) -> Callable[[Callable[[Any], Term]], Rule]:
 def link(target: type[T], label: str) -> Callable[[Callable[[Any], Term]], Link[T]]:
     """Declare a link by the formula for its position."""
     return lambda build: Link(target, Rule(label, POSITION, _meaning(build), build))
-
-
-def family(labels: Sequence[str], unit: Unit) -> Callable[[Callable[[Any, int], Term]], Family]:
-    """Declare one column for each label. The rule is also given `index`, counting from 0."""
-    return lambda build: Family(
-        [Rule(label, unit, _meaning(build), partial(build, index=i)) for i, label in enumerate(labels)]  # type: ignore[call-arg]
-    )
 
 
 def column_of(cell: Cell) -> Column:

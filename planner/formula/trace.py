@@ -1,12 +1,12 @@
 """Unfolding one value into the values that it was worked out from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.formula.evaluate import Evaluation
 from planner.formula.functions import CHOOSE, IF
-from planner.formula.nodes import Across, Call, Cell, Formula
+from planner.formula.nodes import Call, Cell, Each, Formula, PlaceOf, Smallest
 from planner.formula.table import Column, Scalars, Table, formula_for
 
 
@@ -42,10 +42,18 @@ def _read(evaluation: Evaluation, formula: Formula, row: int) -> Iterator[Step]:
         case Call(_, operands):
             for operand in operands:
                 yield from _read(evaluation, operand, row)
-        case Across(_, members):
-            result = value_of(evaluation, formula, row)
-            for member in [member for member in members if value_of(evaluation, member, row) == result][:1]:
-                yield from _read(evaluation, member, row)
+        case Smallest(term):
+            place = value_of(evaluation, PlaceOf(formula, Table.number), row)
+            yield from _read(evaluation, _at_place(term, place), row)
+
+
+def _at_place(term: Formula, place: int) -> Formula:
+    """A search's term, for one of its rows."""
+    if isinstance(term, Each):
+        return replace(term.column, position=term.before + place)
+    if isinstance(term, Call):
+        return replace(term, operands=tuple(_at_place(operand, place) for operand in term.operands))
+    return term
 
 
 def sources_of(evaluation: Evaluation, step: Step) -> list[Step]:

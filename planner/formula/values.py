@@ -3,7 +3,7 @@
 An empty cell is NaN among numbers and "" among text. Text is held in object arrays.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias
@@ -114,14 +114,13 @@ def find(wanted: Array, keys: Array) -> Array:
     return np.array([positions.get(fold(key), np.nan) for key in wanted.tolist()], dtype=float)
 
 
-def position_of_smallest(*columns: Array) -> Array:
-    best = reduce(np.fmin, columns)
-    later = np.ones(best.shape, dtype=bool)  # true until the first smallest has been passed
-    position = np.ones(best.shape, dtype=np.int8)
-    for column in columns[:-1]:
-        later &= column != best
-        position += later
-    return position.astype(np.intp)
+def smallest(columns: Iterable[Array]) -> tuple[Array, Array]:
+    """Each row's smallest value, and which column, from 1, is the first to hold it."""
+    best, place = np.array([np.inf]), np.ones(1, dtype=np.int8)
+    for number, column in enumerate(columns, start=1):
+        place = np.where(column < best, np.int8(number), place)
+        best = np.minimum(best, column)
+    return best, place.astype(np.intp)
 
 
 def pairs(wanted: Array, keys: Array) -> tuple[Array, Array]:

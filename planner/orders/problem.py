@@ -50,7 +50,7 @@ class Problem:
         self.given = self._evaluation(0)
         self.discount = self.given[Period.discount]
         gpus = PlanGpu()
-        self.node_gpus = self.given[gpus.gpu.gpus_per_node] * np.ones(len(plan.gpus))
+        self.node_gpus = self.given[gpus.gpu.order_gpus] * np.ones(len(plan.gpus))
         self.power_kw = np.nan_to_num(self.given[gpus.gpu.power_kw]) * np.ones(len(plan.gpus))
         if self.limits.keys() & {"power_kw", "owned_power_kw"} and not self.power_kw.all():
             unknown = plan.gpus[int(self.power_kw.argmin())]

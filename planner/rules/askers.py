@@ -35,6 +35,10 @@ class Asked(NamedTuple):
     tokens_per_second: Term
     ttft_seconds: Term
     by_rate: Term
+    serving: Term
+    layout: Term
+    draft_tokens: Term
+    accepted_tokens: Term
 
 
 def _by_users(row: Combination | Calculator) -> Asked:
@@ -62,6 +66,10 @@ def _by_service(phase: Phase) -> Asked:
         tokens_per_second=phase.tokens_per_second,
         ttft_seconds=phase.ttft_seconds,
         by_rate=phase.basis != CONCURRENT,
+        serving=phase.serving,
+        layout=phase.layout,
+        draft_tokens=phase.draft_tokens,
+        accepted_tokens=otherwise(phase.owner.service.accepted_tokens, BLANK),
     )
 
 
@@ -73,5 +81,5 @@ def _from_its_asker(request: Request, name: str) -> Formula:
 for _name in Asked._fields:
     Request.fill(_name, partial(_from_its_asker, name=_name))
 Request.fill("release", lambda _: "")
-Request.fill("whole_experts", lambda _: "")
+Request.fill("age_years", lambda _: 0)
 Request.fill("memory_utilization", lambda _: Assumptions.memory_utilization)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from planner.catalog.catalog import Catalog
-from planner.catalog.speed import CALIBRATED
 from planner.rules.inputs.asks import Serving
-from planner.rules.inputs.hardware import Gpu
+from planner.rules.inputs.hardware import CALIBRATED, Gpu
 from planner.scenario.raw import Tree, as_list, plain_key, value_at
 from planner.scenario.spellings import Spellings, plain_name
 

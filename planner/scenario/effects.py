@@ -13,7 +13,10 @@ from planner.scenario.validate import KeyPath
 
 OF_ANY_SERVICE = ("team", "gpu", "gpus")
 OF_A_TREND = ("growth", "launch", "by_quarter")
-OF_A_MODEL = ("weights", "kv_cache", "engine", "longest_tokens", "ttft_seconds", "migration")
+OF_A_MODEL = (
+    *("weights", "kv_cache", "engine", "serving", "layout", "draft_tokens", "accepted_tokens"),
+    *("longest_tokens", "ttft_seconds", "migration"),
+)
 OF_OWN_GPUS = (*OF_A_MODEL, "regions", "headroom", "spare_replicas", "measured")
 OF_A_PLAN = ("workloads", "apis", "actuals", "orders")
 PLAN_ASSUMPTIONS = {key for section in PLAN_SECTIONS for key in section.inputs()}

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from planner.errors import InputError, likely_name
 from planner.formula import Input, Kind, Unit
+from planner.rules.inputs.hardware import SPLIT, TOGETHER
 from planner.rules.inputs.prices import COMMITTED_TERMS
 from planner.rules.units import NO, YES, YES_NO
 from planner.scenario.raw import plain_key
@@ -19,6 +20,9 @@ SYNONYMS = {
     **dict.fromkeys(("tensorrt_llm", "tensorrt", "trt_llm"), "trtllm"),
     **dict.fromkeys(("awq", "gptq"), "int4"),
     **dict.fromkeys(("purchase", "buy", "bought"), "owned"),
+    **dict.fromkeys(("disaggregated", "disagg"), SPLIT),
+    **dict.fromkeys(("aggregated", "colocated"), TOGETHER),
+    **dict.fromkeys(("tp_1", "tp1"), "1 GPU"),
     "fp8_e4m3": "fp8",
     "as_stored": "stored",
 }
@@ -90,14 +94,19 @@ def parse_value(value: Any, declared: Input) -> Any:
     return number
 
 
+def _letters(choice: str) -> str:
+    """A choice in the form in which two spellings of it are equal, such as `TP 8 × PP 2` and `tp8xpp2`."""
+    return plain_key(choice).replace("_", "").replace("×", "x")
+
+
 def _text(text: str, declared: Input) -> str:
     if not text or len(text) > LONGEST_TEXT:
         raise InputError(f"give between 1 and {LONGEST_TEXT:,} characters.")
     if callable(declared.choices) or not declared.choices:
         return text
-    wanted = SYNONYMS.get(plain_key(text), plain_key(text)).replace("_", "")
+    wanted = _letters(SYNONYMS.get(plain_key(text), text))
     for choice in declared.choices:
-        if plain_key(choice).replace("_", "") == wanted:
+        if _letters(choice) == wanted:
             return choice
     hint = likely_name(text, declared.choices)
     if declared.choices == COMMITTED_TERMS:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from planner.catalog.catalog import Catalog
-from planner.catalog.speed import CALIBRATED
 from planner.errors import InputError, suggestion
 from planner.rules.inputs.coefficients import CALIBRATION
+from planner.rules.inputs.hardware import CALIBRATED
 from planner.scenario.commas import refuse_commas
 from planner.scenario.effects import takes
 from planner.scenario.fields import Named, Node, inside

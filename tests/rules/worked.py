@@ -62,9 +62,8 @@ def tables():
 
 
 def declaration(table, name):
-    """What a column was declared by. Tables that inherit a rule share it, and so do the members of a family."""
-    column = table.columns[name]
-    return (column.build.func, column.family) if column.family else column
+    """What a column was declared by. Tables that inherit a rule share it."""
+    return table.columns[name]
 
 
 def numeric_rules():

@@ -8,7 +8,8 @@ from support import SHARED, needs_shared
 
 from planner.calibration.evaluate import evaluated, tuned
 from planner.calibration.predict import error_percent, measured, ratios
-from planner.catalog.speed import SIMILAR, shipped_fit
+from planner.catalog.speed import shipped_fit
+from planner.rules.inputs.hardware import SIMILAR
 from planner.rules.serving.runs import Run
 
 pytestmark = needs_shared

@@ -12,7 +12,7 @@ from planner.calibration.judging.record import Check, positive
 from planner.calibration.reading.rows import states
 from planner.formula import Evaluation, Formula
 from planner.rules.serving.runs import CLOSED, OFFLINE, Run
-from planner.rules.serving.speed import Deployment, Replica
+from planner.rules.serving.speed import Deployment
 from planner.rules.units import MS_PER_SECOND
 from planner.scenario.scenario import Scenario
 
@@ -78,7 +78,7 @@ def _lone_checks(runs: pd.DataFrame, lone: Evaluation) -> Iterator[Check]:
 def _loaded_checks(runs: pd.DataFrame, loaded: Evaluation) -> Iterator[Check]:
     throughput, tpot_ms = positive(runs, "output_tokens_per_s"), positive(runs, "tpot_ms")
     room, writing = _series(runs, loaded, Run.room), throughput * tpot_ms / MS_PER_SECOND
-    by_memory = room < _series(runs, loaded, Replica.most_requests)
+    by_memory = room < _series(runs, loaded, Run().candidate.replica.most_requests)
     own_caches = runs["prefix_hit_rate"] == 0
     yield Check(
         by_memory & own_caches & (writing > room * LOADED_SLACK),

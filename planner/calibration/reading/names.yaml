@@ -28,6 +28,8 @@ same:
   completed: [successful_requests, completed_requests]
   failed: [failed_requests, num_failed, num_errors, error_count]
   failed_share: [error_rate, failure_rate]
+  draft_tokens: [num_speculative_tokens]
+  prefill_workers: [prefill_replicas]
   accepted_tokens: [accept_length, spec_decode_acceptance_length]
 
 # These count only where the column itself, and its option, give nothing; the first that has a value wins.
@@ -51,8 +53,8 @@ stand_ins:
 # Any of these, with a value other than no or 0, sets the column.
 marks:
   speculative:
-    [speculative_algorithm, speculative_config, speculative_model, speculative_decoding, num_speculative_tokens, draft_tokens]
-  disaggregated: [disagg, disaggregation_mode, prefill_replicas, prefill_workers, prefill_gpus]
+    [speculative_algorithm, speculative_config, speculative_model, speculative_decoding]
+  disaggregated: [disagg, disaggregation_mode]
   ramp_up: [ramp_up_strategy]
   cancelled: [was_cancelled]
 

@@ -15,7 +15,7 @@ from planner.catalog.rows import Row
 from planner.errors import InputError
 from planner.formula import Input, Kind, Unit
 from planner.rules import units as u
-from planner.rules.inputs.asks import DEFAULT_OUTPUT_TOKENS, MOST_TOKENS, Ask
+from planner.rules.inputs.asks import DEFAULT_OUTPUT_TOKENS, MOST_DRAFT_TOKENS, MOST_TOKENS, Ask
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.hardware import STORED
 from planner.rules.serving.runs import CLOSED, LOADS, STATISTICS
@@ -53,7 +53,12 @@ SERVER_COLUMNS: dict[str, Input] = {
     **dict.fromkeys(("replicas", "dp", "servers", "gpus"), _column(u.COUNT, low=1)),
     "memory_utilization": Assumptions.inputs()["memory_utilization"],
     "max_model_len": _column(u.TOKENS, low=1, high=MOST_TOKENS),
+    "draft_tokens": _column(u.DECIMAL, high=MOST_DRAFT_TOKENS),
     "accepted_tokens": _column(u.DECIMAL),
+    **dict.fromkeys(("prefill_workers", "prefill_tp", "prefill_gpus", "decode_gpus"), _column(u.COUNT)),
+    "prefill_ep": _column(u.TEXT),
+    "prefill_dp_attention": _column(u.FLAG, False),
+    "date": _column(u.TEXT),
     **dict.fromkeys(("speculative", "disaggregated", "cancelled"), _column(MARK, False)),
 }
 LOAD_COLUMNS: dict[str, Input] = {

@@ -17,14 +17,14 @@ engines:
     {block_tokens: 64, large_gib: 70, ampere_is_small: true, small_requests: 256, large_requests: 1024,
      small_step_tokens: 2048, large_step_tokens: 8192, huge_step_tokens: 16384, overlaps_steps: true,
      reserve_gib: 0, least_free_gib: 1, free_share: 0.75, shares_the_rest: false,
-     even_experts: false, cuts_fp8_blocks: true}
+     even_experts: false, cuts_fp8_blocks: true, measured_at_scale: false}
   sglang:
     {block_tokens: 1, large_gib: 60, ampere_is_small: false, small_requests: 2048, large_requests: 2048,
      small_step_tokens: 4096, large_step_tokens: 8192, huge_step_tokens: 16384, overlaps_steps: false,
      reserve_gib: 10, least_free_gib: 0, free_share: 0, shares_the_rest: false,
-     even_experts: true, cuts_fp8_blocks: true}
+     even_experts: true, cuts_fp8_blocks: true, measured_at_scale: true}
   trtllm:
     {block_tokens: 32, large_gib: 70, ampere_is_small: false, small_requests: 2048, large_requests: 2048,
      small_step_tokens: 8192, large_step_tokens: 8192, huge_step_tokens: 8192, overlaps_steps: false,
      reserve_gib: 0, least_free_gib: 0, free_share: 0, shares_the_rest: true,
-     even_experts: false, cuts_fp8_blocks: false}
+     even_experts: false, cuts_fp8_blocks: false, measured_at_scale: true}

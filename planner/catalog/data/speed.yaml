@@ -7,7 +7,9 @@ coefficients:
     narrow_expert: 191.7, weight_only_compute: 0.8016, attention_compute: 0.5095, cache_compute: 0.3853, activation_bytes: 32.98,
     writing_cost: 1.411, host_us: 14.42, pipeline_idle: 0.1277, stall: 0.9315, prompt_launch: 12.53, interruption: 0.2623,
     receive_ms: 10.41, queue: 0.6365, queue_launch: 0.2592, queue_power: 0.601, logit_bytes: 15.89, runtime_gib: 0.3282,
-    collectives_gib: 2.216, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
+    collectives_gib: 2.216, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75, network_bandwidth: 0.65,
+    unhidden: 0.3, prompt_sharing: 0.7, expert_progress: 1.2, first_accepted: 0.8, next_accepted: 0.65, draft_layers: 2,
+    draft_cache: 0.5, prefill_cost: 1, handover_ms: 100, prefill_queue: 1.5}
   ada: {layer_us: 0.9938, width_us: 1.0, full_layer_us: 0.9985, latent_layer_us: 1.0, expert_layer_us: 0.9796, shared_expert_us: 1.0,
     scaling_us: 1.0, four_bit_us: 0.9974, all_reduce_us: 1.0, weight_bandwidth: 1.002, expert_bandwidth: 1.012,
     cache_bandwidth: 0.977, fp8_cache: 0.998, link_bandwidth: 1.0, dense_compute: 0.9984, expert_compute: 1.016,
@@ -69,10 +71,10 @@ releases:
   from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.413, collectives_gib: 1.0}
 ttft_range: {slow: 1.93, fast: 0.57}
 ranges:
-  calibrated: {slow: 1.08, fast: 0.93}
-  measured: {slow: 1.33, fast: 0.81}
-  similar: {slow: 1.45, fast: 0.79}
-  extrapolated: {slow: 1.57, fast: 0.67}
+  calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.08, draft_fast: 0.93, split_slow: 1.08, split_fast: 0.93}
+  measured: {slow: 1.33, fast: 0.81, draft_slow: 1.33, draft_fast: 0.81, split_slow: 1.33, split_fast: 0.81}
+  similar: {slow: 1.45, fast: 0.79, draft_slow: 1.45, draft_fast: 0.79, split_slow: 1.45, split_fast: 0.79}
+  extrapolated: {slow: 1.57, fast: 0.67, draft_slow: 1.57, draft_fast: 0.67, split_slow: 1.57, split_fast: 0.67}
 gpus:
 - {name: A100-80GB-SXM, generation: ampere, bandwidth_gb_s: 2039.0, bf16_tflops: 312.0}
 - {name: B200, generation: blackwell, bandwidth_gb_s: 7700.0, bf16_tflops: 2250.0}

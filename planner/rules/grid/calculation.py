@@ -15,9 +15,9 @@ class Calculation(Costed, title="Calculator workings", prefix="calculation"):
         return Calculator().cell(axis)
 
     @rule("Most users on a replica", u.USERS)
-    def batch(self) -> Formula:
+    def most_users(self) -> Formula:
         """Within memory and the speed targets."""
-        return when(self.feasible, self.candidate.batch)
+        return when(self.feasible, self.batch)
 
     @rule("Weights", u.GIB)
     def gpu_weights_gib(self) -> Formula:
@@ -56,7 +56,7 @@ class Calculation(Costed, title="Calculator workings", prefix="calculation"):
 
 
 def _step_figure(row: Calculation, name: str) -> Formula:
-    figure = step_figures(row.candidate, row.others, row.tpot_ms)[name]
+    figure = step_figures(row.candidate, row.splits, row.others, row.tpot_ms)[name]
     return when(known(row.tpot_ms), figure * row.slowness if name.endswith("_ms") else figure)
 
 

@@ -2,14 +2,16 @@
 
 from functools import partial
 
-from planner.formula import Formula, Key, Rule, choose, if_, known, round_, round_up, rule, when
+from planner.formula import Formula, Key, Rule, choose, if_, known, min_, round_, round_up, rule, when
 from planner.formula.values import SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.asks import LOAD_AXES, Ask, OnAxes
 from planner.rules.inputs.assumptions import Guard
-from planner.rules.serving.capacity import LIMITS
-from planner.rules.serving.sizing import Sized
+from planner.rules.serving.prefill import queueing
+from planner.rules.serving.sizing import LIMITS, Sized
 from planner.rules.serving.speed import Deployment
+
+SHOWN_AS_ASKED = ("model", "gpu", "context", "users", "spare_replicas")  # the axes that Costed has columns for
 
 
 class Costed(Sized):
@@ -39,8 +41,9 @@ class Costed(Sized):
         """Requests being answered at the same moment."""
         return self.asked("users")
 
-    @property
+    @rule("Spare replicas", u.REPLICAS)
     def spare_replicas(self) -> Formula:
+        """Extra copies of the model, for failures. If serving is split, each pool has its own."""
         return self.asked("spare_replicas")
 
     @rule("Users with headroom", u.DECIMAL)
@@ -50,13 +53,8 @@ class Costed(Sized):
 
     @rule("Replicas", u.REPLICAS)
     def replicas(self) -> Formula:
-        """Running copies of the model, spares included."""
-        return when(self.feasible, self.fewest_gpus / self.layout.gpus)
-
-    @rule("Layout", u.TEXT)
-    def layout_name(self) -> Formula:
-        """How a replica is spread over GPUs: TP splits each layer, PP makes stages, EP spreads experts."""
-        return when(self.feasible, self.layout.name)
+        """Running copies of the model that write answers, spares included."""
+        return when(self.feasible, self.decode_gpus / self.layout.gpus)
 
     @rule("GPUs per layer (TP)", u.GPUS)
     def tp(self) -> Formula:
@@ -79,20 +77,36 @@ class Costed(Sized):
         """Beside any one user, on the busiest replica."""
         return if_(self.feasible, round_up(self.users / self.replicas) - 1, 0)
 
-    @rule("Slowness", u.RATIO)
-    def slowness(self) -> Formula:
-        """1, unless the cautious estimate is chosen."""
-        return self.candidate.slowness
+    @rule("Time for each token, as estimated", u.MS)
+    def estimated_tpot_ms(self) -> Formula:
+        """At the load that a replica really carries, and at expected speed."""
+        return self.pace.tpot_ms(self.others)
 
     @rule("Time for each token", u.MS)
     def tpot_ms(self) -> Formula:
         """Between two tokens of an answer (TPOT), at the load that a replica really carries."""
-        return when(self.feasible & self.deployment.writes, self.candidate.tpot_ms(self.others) * self.slowness)
+        return when(self.feasible & self.deployment.writes, self.estimated_tpot_ms * self.slowness)
+
+    @property
+    def answer_ms(self) -> Formula:
+        return if_(known(self.tpot_ms), self.tpot_ms * self.deployment.output_tokens, 0)
+
+    @property
+    def readable_per_s(self) -> Formula:
+        """The prompts that the prefill GPUs can read in time."""
+        return self.prefill_gpus / self.prefill.gpus * self.prefill.prompts_per_s
+
+    @rule("Time that prefill GPUs are at work", u.SHARE)
+    def prefill_busy(self) -> Formula:
+        """On the prompts that the users send, up to what can be read in time; 0 unless serving is split."""
+        sent = self.users * u.MS_PER_SECOND / (self.prefill.handed_ms * self.slowness + self.answer_ms)
+        return if_(self.feasible & self.splits, self.prefill.most_busy * min_(sent / self.readable_per_s, 1), 0)
 
     @rule("Wait for the first word", u.MS)
     def ttft_ms(self) -> Formula:
         """From sending a request to its first token (TTFT)."""
-        return when(self.feasible, self.candidate.ttft_ms(self.others) * self.slowness)
+        split = self.prefill.handed_ms + self.prefill.half_load_wait_ms * queueing(self.prefill_busy)
+        return when(self.feasible, if_(self.splits, split, self.candidate.ttft_ms(self.others)) * self.slowness)
 
     @rule("Time to spare for each token", u.MS)
     def speed_margin_ms(self) -> Formula:
@@ -107,8 +121,9 @@ class Costed(Sized):
     @rule("Requests a second", u.REQUESTS_PER_S)
     def requests_per_s(self) -> Formula:
         """Finished by all users together, if each asks again at once."""
-        request_ms = self.ttft_ms + if_(known(self.tpot_ms), self.tpot_ms * self.deployment.output_tokens, 0)
-        return when(self.feasible, self.users * u.MS_PER_SECOND / request_ms)
+        request_ms = self.ttft_ms + self.answer_ms
+        asked = self.users * u.MS_PER_SECOND / request_ms
+        return when(self.feasible, if_(self.splits, min_(asked, self.readable_per_s), asked))
 
     @rule("Throughput", u.TOKENS_PER_S)
     def output_tokens_per_s(self) -> Formula:
@@ -121,17 +136,17 @@ class Costed(Sized):
     @rule("Throughput: low", u.TOKENS_PER_S)
     def output_tokens_per_s_low(self) -> Formula:
         """At the slow end of the 80% range."""
-        return self._throughput_at(self.candidate.slow)
+        return self._throughput_at(self.slow)
 
     @rule("Throughput: high", u.TOKENS_PER_S)
     def output_tokens_per_s_high(self) -> Formula:
         """At the fast end of the 80% range."""
-        return self._throughput_at(self.candidate.replica.confidence.fast)
+        return self._throughput_at(self.fast)
 
     @rule("Speed evidence", u.TEXT)
     def evidence(self) -> Formula:
         """Whether this model and GPU were measured, are similar to measured ones, or are extrapolated."""
-        return when(self.feasible, self.candidate.replica.confidence.name)
+        return when(self.feasible, self.confidence.name)
 
     @rule("Weights", u.GIB)
     def weights_gib(self) -> Formula:
@@ -208,7 +223,7 @@ class GridRow(OnAxes, Costed, title="Grid", prefix="grid"):
 
 def shown_axis(axis: str) -> str:
     """The grid's column that shows an axis."""
-    return axis if axis in Costed.columns else f"asked_{axis}"
+    return axis if axis in SHOWN_AS_ASKED else f"asked_{axis}"
 
 
 def _shown(row: GridRow, axis: str) -> Formula:
@@ -217,5 +232,5 @@ def _shown(row: GridRow, axis: str) -> Formula:
 
 GridRow.declare_places(LOAD_AXES)
 for _axis, _input in Ask.inputs().items():
-    if _axis not in Costed.columns:
+    if _axis not in SHOWN_AS_ASKED:
         GridRow.declare(shown_axis(_axis), Rule(_input.label, _input.unit, _input.meaning, partial(_shown, axis=_axis)))

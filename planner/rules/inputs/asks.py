@@ -4,12 +4,22 @@ from dataclasses import replace
 
 from planner.formula import Cell, Formula, Given, Input, Scalars, Table
 from planner.rules import units as u
-from planner.rules.inputs.hardware import CACHE_FORMATS, ENGINES, FORMATS, STORED, Gpu
+from planner.rules.inputs.hardware import (
+    AUTO,
+    CACHE_FORMATS,
+    ENGINES,
+    FORMATS,
+    LAYOUT_NAMES,
+    SERVING_MODES,
+    STORED,
+    Gpu,
+)
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.prices import ON_DEMAND, TERMS
 
 MOST_TOKENS = 2**30
 DEFAULT_OUTPUT_TOKENS = 512
+MOST_DRAFT_TOKENS = 64  # published runs go up to a tree of 31
 
 
 class Serving(Table):
@@ -27,6 +37,24 @@ class Serving(Table):
     tokens_per_second = Input(
         "Speed for each user", u.TOKENS_PER_S, "The least that is acceptable. People read about 5 a second.",
         20, low=0.01, high=100_000,
+    )  # fmt: skip
+    serving = Input(
+        "Together or split", u.CHOICE,
+        "Split: some GPUs only read prompts (prefill), and others only write answers (decode). "
+        "'auto' splits where that saves a fifth.", AUTO, choices=SERVING_MODES,
+    )  # fmt: skip
+    layout = Input(
+        "Layout to use", u.CHOICE, "How a replica that writes answers is spread over GPUs. 'auto' takes the best.",
+        AUTO, choices=(AUTO, *LAYOUT_NAMES),
+    )  # fmt: skip
+    draft_tokens = Input(
+        "Tokens guessed ahead", u.TOKENS, "Speculative decoding: a small draft model guesses, and the model checks.",
+        0, high=MOST_DRAFT_TOKENS,
+    )  # fmt: skip
+    accepted_tokens = Input(
+        "Tokens gained in a step", u.FINE_TOKENS,
+        "The right guesses, plus one; at most all of them, plus one. If empty, as in published runs.",
+        low=1, high=MOST_DRAFT_TOKENS + 1, optional=True,
     )  # fmt: skip
 
 
@@ -62,8 +90,11 @@ class Calculator(Ask, Scalars, title="Calculator", prefix="calculator"):
 
 
 # The axes that each table's rows combine, the slowest to change first.
-SETUP_AXES = ("model", "gpu", "weights", "kv_cache", "engine", "term")
-REQUEST_AXES = (*SETUP_AXES, "context", "output_tokens", "tokens_per_second", "ttft_seconds", "prefix_hit_rate")
+SETUP_AXES = ("model", "gpu", "weights", "kv_cache", "engine", "term", "layout", "draft_tokens", "accepted_tokens")
+REQUEST_AXES = (
+    *SETUP_AXES,
+    *("context", "output_tokens", "tokens_per_second", "ttft_seconds", "prefix_hit_rate", "serving"),
+)
 GRID_AXES = (
     *("model", "gpu", "context", "users"),
     *(axis for axis in REQUEST_AXES if axis not in ("model", "gpu", "context")),

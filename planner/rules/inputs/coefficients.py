@@ -69,7 +69,8 @@ class SpeedTuning(Table):
         "Slowdown of syncing over PCIe (×)", "How many times longer it takes than on a fast link.", 2, 0.5
     )
     all_to_all_us = coefficient("Time to reach other GPUs' experts (µs)", "In each layer of experts.", 20, 0.7)
-    network_us = coefficient("Time added by syncing servers (µs)", "Assumed: no run spans servers.", 20, 0)
+    network_us = coefficient("Time added by syncing servers (µs)", "In each exchange over the network.", 30, 0.7)
+    network_bandwidth = coefficient("Network speed reached", "As a share of the network's peak.", 0.65, 0.2)
     weight_bandwidth = coefficient(
         "Bandwidth reached on dense weights", "As a share of the memory's peak.", 0.8, 0.15, 0.15, 0.1
     )
@@ -110,6 +111,10 @@ class SpeedTuning(Table):
     writing_cost = coefficient(
         "Arithmetic to write a token (×)", "Against that to read one token of a prompt.", 1, 0.5, 0.3, 0.2
     )
+    unhidden = coefficient(
+        "Arithmetic that reading does not hide", "Of the two, a step takes the longer and this share of the shorter.",
+        0.3, 0.5,
+    )  # fmt: skip
     host_us = coefficient(
         "CPU time for each request (µs)", "Scheduling and sampling, in each step.", 15, 0.7, 0.45, 0.4
     )
@@ -148,6 +153,22 @@ class SpeedTuning(Table):
         0,
         0.2,
     )
+    prompt_sharing = coefficient(
+        "Prompts that share a stall",
+        "With experts spread, as a power of the GPUs: the others wait for those that read.", 0.7, 0.3,
+    )  # fmt: skip
+    expert_progress = coefficient(
+        "Yearly speed-up on experts (×)", "Older runs are taken to be this much slower for each year.", 1.2, 0.2
+    )
+    first_accepted = coefficient("First guesses that are right", "The share, in speculative decoding.", 0.8, 0.1)
+    next_accepted = coefficient("Gain from each further guess (×)", "Against that from the guess before.", 0.65, 0.2)
+    draft_layers = coefficient("Fixed time of a guess (layers)", "As so many of the model's layers.", 2, 0.7)
+    draft_cache = coefficient("Cache time of a guess (×)", "Against that of the request's first token.", 0.5, 0.7)
+    prefill_cost = coefficient(
+        "Time for a prompt on its own GPUs (×)", "In split serving, against that beside answers.", 1, 0.2, 0, 0.2
+    )
+    handover_ms = coefficient("Time to hand a request over (ms)", "Beside that to send its cache.", 100, 0.7, 0, 0.4)
+    prefill_queue = coefficient("Prompts waited for at half load", "On GPUs that only read prompts.", 1.5, 0.7)
 
 
 class MemoryTuning(Table):
@@ -170,7 +191,19 @@ class Tuning(MemoryTuning, SpeedTuning, title="Speed coefficients", prefix="tuni
     name = Given("Applies to", u.TEXT, "'base' holds the values; every other column multiplies them.")
 
 
+def _slow(label: str) -> Input:
+    return Input(label, u.RATIO, "One real run in ten takes longer than this times the estimate.", low=1, high=10)
+
+
+def _fast(label: str) -> Input:
+    return Input(label, u.RATIO, "One in ten takes less than this times the estimate.", low=0.1, high=1)
+
+
 class Confidence(Table, title="Ranges", prefix="confidence"):
     name = Given("Evidence", u.TEXT, "How close the model and GPU are to ones that were measured.")
-    slow = Input("Slow end", u.RATIO, "One real run in ten takes longer than this times the estimate.", low=1, high=10)
-    fast = Input("Fast end", u.RATIO, "One in ten takes less than this times the estimate.", low=0.1, high=1)
+    slow = _slow("Slow end")
+    fast = _fast("Fast end")
+    draft_slow = _slow("Slow end, guessing ahead")
+    draft_fast = _fast("Fast end, guessing ahead")
+    split_slow = _slow("Slow end, split")
+    split_fast = _fast("Fast end, split")

@@ -1,10 +1,15 @@
 """The catalogs of GPUs, number formats, serving engines and parallel layouts."""
 
-from planner.formula import Formula, Given, Input, Table, rule
+from planner.formula import Formula, Given, Input, Table, otherwise, rule
 from planner.rules import units as u
 
 GENERATIONS = ("turing", "ampere", "ada", "hopper", "blackwell", "blackwell-rtx", "cdna3", "cdna4", "other")
-EVIDENCE = ("calibrated", "measured", "similar", "extrapolated")  # from surest to least sure
+CALIBRATED, MEASURED, SIMILAR, EXTRAPOLATED = EVIDENCE = (
+    "calibrated",
+    "measured",
+    "similar",
+    "extrapolated",
+)  # surest first
 LINKS = ("nvlink", "pcie", "xgmi", "roce", "ici")
 STORED = "stored"
 FORMATS = ("bf16", "fp8", "int8", "int4", "nvfp4", "mxfp4")
@@ -12,21 +17,29 @@ CACHE_FORMATS = ("bf16", "fp8")
 ENGINES = ("vllm", "sglang", "trtllm")
 HUGE_GPU_GIB = 160  # vLLM (engine/arg_utils.py) and SGLang (arg_groups/memory_hook.py) both raise their step from here
 
+AUTO, TOGETHER, SPLIT = SERVING_MODES = ("auto", "together", "split")
+
 # Name, GPUs that share each layer, pipeline stages, data-parallel attention. Smallest first: a tie goes to the first.
 LAYOUTS = (
     ("1 GPU", 1, 1, False),
     ("TP 2", 2, 1, False),
     ("PP 2", 1, 2, False),
     ("TP 4", 4, 1, False),
+    ("EP 4", 4, 1, True),
     ("TP 8", 8, 1, False),
     ("EP 8", 8, 1, True),
     ("TP 8 × PP 2", 8, 2, False),
     ("TP 16", 16, 1, False),
     ("EP 16", 16, 1, True),
     ("TP 8 × PP 4", 8, 4, False),
+    ("EP 32", 32, 1, True),
+    ("EP 64", 64, 1, True),
 )
-LAYOUT_NAMES = [layout[0] for layout in LAYOUTS]
 WITH_WHOLE_EXPERTS = " + EP"  # ends the name of a layout that splits attention, but gives each GPU whole experts
+LAYOUT_NAMES = (
+    *(name for name, *_ in LAYOUTS),
+    *(name + WITH_WHOLE_EXPERTS for name, tp, _, spread in LAYOUTS if tp > 1 and not spread),
+)
 
 
 class Gpu(Table, title="GPUs", prefix="gpu"):
@@ -43,6 +56,10 @@ class Gpu(Table, title="GPUs", prefix="gpu"):
     link = Input("Link", u.CHOICE, "What joins the GPUs of one server.", "pcie", choices=LINKS)
     link_gb_s = Input("Link speed", u.GB_PER_S, "In each direction. PCIe 4 if not known.", 32, low=0.1)
     gpus_per_node = Input("GPUs in a server", u.GPUS, "Proposed orders are for whole servers.", 8, low=1, high=1024)
+    gpus_per_rack = Input(
+        "GPUs in a rack", u.GPUS, "For a system that is sold only in racks: proposed orders are then for whole ones.",
+        low=1, high=1024, optional=True,
+    )  # fmt: skip
     scale_up_domain = Input(
         "GPUs on the fast link", u.GPUS, "How many GPUs the link joins, if that is more than a server.", 1, low=1
     )
@@ -55,6 +72,11 @@ class Gpu(Table, title="GPUs", prefix="gpu"):
         "extrapolated", choices=EVIDENCE,
     )  # fmt: skip
     source = Given("Source", u.TEXT, "Where the figures come from.")
+
+    @property
+    def order_gpus(self) -> Formula:
+        """How many are ordered together."""
+        return otherwise(self.gpus_per_rack, self.gpus_per_node)
 
 
 class Format(Table, title="Weight formats", prefix="format"):
@@ -76,6 +98,7 @@ class Engine(Table, title="Serving engines", prefix="engine"):
     overlaps_steps = Given("Overlaps steps", u.FLAG, "It starts a step before the last ends, and needs room for both.")
     even_experts = Given("Even share of experts", u.FLAG, "Whether every GPU must hold the same number of whole ones.")
     cuts_fp8_blocks = Given("Cuts fp8 blocks", u.FLAG, "Whether it can slice experts inside their blocks of weights.")
+    measured_at_scale = Given("Measured at scale", u.FLAG, "Whether the fit saw it split, and decoding speculatively.")
     least_free_gib = Given("Least left free", u.GIB, "Beyond its overhead, whatever the setting.")
     free_share = Given("Working memory left free", u.SHARE, "It leaves this much of that again, if that is more.")
     reserve_gib = Given("Least reserve, large GPU", u.GIB, "Memory that it keeps back whatever the setting.")
@@ -91,6 +114,7 @@ class Layout(Table, title="Parallel layouts", prefix="layout"):
     dp_attention = Given(
         "Experts spread (EP)", u.FLAG, "Expert parallelism: each GPU has its own requests and a share of the experts."
     )
+    whole_experts = Given("Experts kept whole", u.TEXT, "'yes' or 'no'. If empty, wherever they cannot be sliced.")
     with_whole_experts = Given(
         "With whole experts",
         u.INDEX,

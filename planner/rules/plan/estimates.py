@@ -4,8 +4,7 @@ from planner.formula import Formula, Given, Key, choose, if_, link, rule, when
 from planner.rules import units as u
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
-from planner.rules.serving.capacity import LIMITS
-from planner.rules.serving.sizing import Sized
+from planner.rules.serving.sizing import LIMITS, Sized
 from planner.rules.serving.speed import Deployment
 
 
@@ -38,7 +37,12 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     @rule("Load that a replica carries", u.LOAD)
     def capacity(self) -> Formula:
         """On the chosen layout."""
-        return when(self.feasible, self.candidate.capacity * self.test.correction)
+        return when(self.feasible, self.replica_load * self.test.correction)
+
+    @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
+    def feeding(self) -> Formula:
+        """0 unless serving is split."""
+        return if_(self.feasible & self.splits, self.candidate.feeding / self.test.correction, 0)
 
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:

@@ -2,15 +2,31 @@
 
 from math import log
 
-from planner.formula import Formula, Key, Table, abs_, greatest, if_, known, link, ln, max_, min_, rule, total, when
+from planner.formula import (
+    Formula,
+    Key,
+    Table,
+    abs_,
+    find_or,
+    greatest,
+    if_,
+    known,
+    link,
+    ln,
+    max_,
+    min_,
+    rule,
+    total,
+    when,
+)
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Confidence
-from planner.rules.inputs.hardware import Layout
+from planner.rules.inputs.hardware import AUTO, Layout
 from planner.rules.inputs.services import Service
 from planner.rules.plan.profiles import Phase, Profile
-from planner.rules.serving.capacity import CAUTION, Candidate
+from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.speed import Deployment
-from planner.rules.serving.verdicts import Verdict
 
 HALF_A_TOKEN = 0.5  # a test's lengths are kept in whole tokens
 FULL_RANGE_RATIO = 2  # an assumption: scaled this far, a test is no surer than an estimate
@@ -30,7 +46,7 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
     @rule("Load that a replica carries", u.LOAD)
     def capacity(self) -> Formula:
         """By the estimate; 0 if the layout cannot serve."""
-        return Candidate(Verdict(self.phase.deployment_row).before + self.layout.position).capacity
+        return Candidate(Prefill(self.phase.deployment_row).before + self.layout.position).capacity
 
     @rule("Load that a GPU carries", u.LOAD)
     def gpu_capacity(self) -> Formula:
@@ -65,10 +81,18 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
 
     @rule("Same formats", u.FLAG)
     def same_formats(self) -> Formula:
-        """Whether the weights, the cache and the engine are as tested."""
+        """Whether the weights, the cache, the engine and any speculation are as tested."""
         now, then = self.deployment.setup, Deployment(self.as_tested.deployment_row).setup
         names = (self.phase.kv_cache == self.as_tested.kv_cache) & (self.phase.engine == self.as_tested.engine)
-        return if_(self.has_model, (now.format.position == then.format.position) & names, True)
+        same = (now.format.position == then.format.position) & (self.phase.draft_tokens == self.as_tested.draft_tokens)
+        return if_(self.has_model, same & names & self.same_replica, True)
+
+    @rule("Same kind of replica", u.FLAG)
+    def same_replica(self) -> Formula:
+        """A test is of one replica that does both jobs. Serving must not be split, nor pinned to another size."""
+        pinned_gpus = Layout(find_or(self.phase.layout, Layout.name, 1)).gpus
+        same_size = (self.phase.layout == AUTO) | (pinned_gpus == self.service.measured_gpus)
+        return if_(self.has_model, same_size & ~self.deployment.must_split, True)
 
     @rule("Same lengths", u.FLAG)
     def same_lengths(self) -> Formula:
@@ -154,7 +178,7 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
         """Of a replica of the tested size. Empty if the test says nothing of one."""
         estimated = when((self.estimate_then > 0) & (self.estimate_now > 0), self.estimate_now / self.estimate_then)
         scaled = if_(self.best_then > 0, estimated, self.by_lengths)
-        return when(self.applies & ~self.too_long, if_(self.changed, scaled, 1))
+        return when(self.applies & ~self.too_long & self.same_replica, if_(self.changed, scaled, 1))
 
     @rule("Share of the estimate's range", u.SHARE)
     def doubt(self) -> Formula:
@@ -165,7 +189,7 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
     @link(Confidence, "Range's row")
     def confidence(self) -> Formula:
         """That of the model and GPU on one server."""
-        return if_(self.has_model, Candidate(self.deployment.beside(Verdict).before + 1).replica.confidence.position, 1)
+        return if_(self.has_model, Candidate(self.deployment.beside(Prefill).before + 1).replica.confidence.position, 1)
 
     @rule("Scaled load test", u.REQUESTS_PER_S)
     def expected_capacity(self) -> Formula:

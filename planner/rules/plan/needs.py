@@ -18,6 +18,7 @@ from planner.formula import (
 )
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.hardware import SPLIT, TOGETHER
 from planner.rules.inputs.services import RETIRED, PlanGpu
 from planner.rules.inputs.timeline import Period
 from planner.rules.plan.demand import Load
@@ -25,6 +26,8 @@ from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.profiles import Profile
 from planner.rules.serving.sizing import replicas_for
+
+AS_TESTED = "as tested"
 
 
 class Need(Table, title="Needs", prefix="need"):
@@ -111,7 +114,7 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Speed evidence", u.TEXT)
     def evidence(self) -> Formula:
         """A load test, or how close the model and GPU are to measured ones."""
-        unscaled = self._tested_or_estimated("load test", self.estimate.candidate.replica.confidence.name)
+        unscaled = self._tested_or_estimated("load test", self.estimate.confidence.name)
         return if_(known(self.capacity) & (self.test.scaled > 0), "scaled load test", unscaled)
 
     @rule("Needs replicas", u.FLAG)
@@ -123,28 +126,51 @@ class Need(Table, title="Needs", prefix="need"):
     def regions(self) -> Formula:
         return self.profile.service.regions
 
+    @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
+    def feeding(self) -> Formula:
+        """0 unless serving is split."""
+        return if_(self.estimated, self.estimate.feeding, 0)
+
+    @rule("GPUs in a prefill replica", u.GPUS)
+    def prefill_replica_gpus(self) -> Formula:
+        """0 unless serving is split."""
+        return if_(self.feeding > 0, self.estimate.prefill.gpus, 0)
+
+    def _gpus_for(self, load: Formula) -> Formula:
+        """Whole replicas in each pool."""
+        prefill = round_up(load * self.feeding) * self.prefill_replica_gpus
+        return replicas_for(load, self.capacity) * self.replica_gpus + prefill
+
+    @property
+    def least_gpus(self) -> Formula:
+        """One replica in each pool."""
+        return self.replica_gpus + self.prefill_replica_gpus
+
+    @rule("GPUs for a unit of load", u.FINE_AMOUNT)
+    def gpus_per_load(self) -> Formula:
+        """If replicas could be divided."""
+        return when(known(self.capacity), self.replica_gpus / self.capacity + self.feeding * self.prefill_replica_gpus)
+
     @rule("GPUs for the peak", u.GPUS)
     def peak_gpus(self) -> Formula:
         """Just enough whole replicas for the peak in one place, or the fixed need."""
-        serving = replicas_for(self.load.peak_load, self.capacity) * self.replica_gpus
-        return if_(self.load.is_fixed, self.load.demand, if_(self.busy, serving, 0))
+        return if_(self.load.is_fixed, self.load.demand, if_(self.busy, self._gpus_for(self.load.peak_load), 0))
 
     @rule("GPUs for regions", u.GPUS)
     def region_gpus(self) -> Formula:
         """Extra, because each region needs whole replicas of its own."""
-        apart = replicas_for(self.load.region_load, self.capacity) * self.regions * self.replica_gpus
-        return if_(self.busy, apart - self.peak_gpus, 0)
+        return if_(self.busy, self._gpus_for(self.load.region_load) * self.regions - self.peak_gpus, 0)
 
     @rule("GPUs for headroom", u.GPUS)
     def headroom_gpus(self) -> Formula:
         """Extra, to absorb bursts and keep queues short."""
-        sized = replicas_for(self.load.sized_load, self.capacity) * self.regions * self.replica_gpus
+        sized = self._gpus_for(self.load.sized_load) * self.regions
         return if_(self.busy, sized - self.peak_gpus - self.region_gpus, 0)
 
     @rule("GPUs for spares", u.GPUS)
     def spare_gpus(self) -> Formula:
-        """Extra replicas in each region, for failures and maintenance."""
-        return if_(self.busy, self.profile.spare_replicas * self.regions * self.replica_gpus, 0)
+        """Extra replicas in each region and each pool, for failures and maintenance."""
+        return if_(self.busy, self.profile.spare_replicas * self.regions * self.least_gpus, 0)
 
     @rule("GPUs if self-hosted", u.GPUS)
     def own_gpus(self) -> Formula:
@@ -170,13 +196,49 @@ class Need(Table, title="Needs", prefix="need"):
 
     @rule("Replicas", u.REPLICAS)
     def replicas(self) -> Formula:
-        """Over all regions, spares included. A fixed need has none."""
-        return when(known(self.gpus) & ~self.load.is_fixed, if_(self.gpus > 0, self.gpus / self.replica_gpus, 0))
+        """Those that write answers, over all regions, spares included. A fixed need has none."""
+        return when(known(self.decode_gpus), if_(self.gpus > 0, self.decode_gpus / self.replica_gpus, 0))
+
+    @property
+    def on_own_gpus(self) -> Formula:
+        return self.busy & ~self.hosted
+
+    @rule("Served", u.TEXT)
+    def serving(self) -> Formula:
+        """Together, or split: with GPUs that only read prompts (prefill), and others that only write (decode)."""
+        return when(self.on_own_gpus, if_(self.feeding > 0, SPLIT, TOGETHER))
+
+    @rule("Layout", u.TEXT)
+    def layout(self) -> Formula:
+        """How a replica is spread over GPUs: TP splits each layer, PP makes stages, EP spreads experts."""
+        return when(self.on_own_gpus, if_(self.tested, AS_TESTED, self.estimate.layout_name))
+
+    @rule("Prefill layout", u.TEXT)
+    def prefill_layout(self) -> Formula:
+        """That of the replicas that only read prompts; empty unless serving is split."""
+        return when(self.serving == SPLIT, self.estimate.prefill_layout)
+
+    @rule("Prefill GPUs", u.GPUS)
+    def prefill_gpus(self) -> Formula:
+        """Those that only read prompts; 0 unless serving is split."""
+        split = if_(self.serving == SPLIT, self.estimate.prefill_gpus * self.regions, 0)
+        return when(known(self.gpus) & ~self.load.is_fixed, split)
+
+    @rule("Decode GPUs", u.GPUS)
+    def decode_gpus(self) -> Formula:
+        """Those that write answers: all of them, unless serving is split."""
+        return when(known(self.prefill_gpus), self.gpus - self.prefill_gpus)
+
+    @rule("GPUs if served together", u.GPUS)
+    def together_gpus(self) -> Formula:
+        """With every replica both reading prompts and writing answers; empty if that cannot meet the targets."""
+        together = self.estimate.together_gpus
+        return if_(self.serving == SPLIT, when(known(together), together * self.regions), self.gpus)
 
     def _range_end(self, tested_gpus: Formula, region_gpus: Formula, fallback: Formula) -> Formula:
         estimated = if_(known(region_gpus), region_gpus * self.regions, fallback)
         ranged = if_(self.tested, tested_gpus * self.regions, estimated)
-        return if_(self.busy & ~self.hosted, ranged, self.gpus)
+        return if_(self.on_own_gpus, ranged, self.gpus)
 
     @rule("GPUs: low", u.GPUS)
     def gpus_low(self) -> Formula:
@@ -186,13 +248,13 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("GPUs: high", u.GPUS)
     def gpus_high(self) -> Formula:
         """At the slow end of the 80% range. If the target would then be missed, enough to keep the throughput."""
-        missed = round_up(self.gpus * self.estimate.candidate.slow)
+        missed = round_up(self.gpus * self.estimate.slow)
         return self._range_end(self.tested_gpus_high, self.estimate.slow_gpus, missed)
 
     @rule("Target at risk", u.COUNT)
     def fragile(self) -> Formula:
         """1 if, at the slow end of the range, no layout would meet the speed targets."""
-        return if_(self.estimated & self.busy & ~self.hosted, if_(known(self.estimate.slow_gpus), 0, 1), 0)
+        return if_(self.estimated & self.on_own_gpus, if_(known(self.estimate.slow_gpus), 0, 1), 0)
 
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:
@@ -217,13 +279,13 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Average utilisation", u.SHARE)
     def utilisation(self) -> Formula:
         """The average load, against what all its replicas could carry."""
-        return when(self.busy & ~self.hosted, self.load.average_load / (self.capacity * self.replicas))
+        return when(self.on_own_gpus, self.load.average_load * self.gpus_per_load / self.gpus)
 
     @rule("Share of the hours that it needs its GPUs", u.SHARE)
     def hours_share(self) -> Formula:
         """The share on the Inputs sheet, or more if the average load, with headroom and spares, takes more."""
-        average = max_(self.load.sized_load / self.profile.peak_to_average / self.capacity, 1)
-        needed = (average + self.profile.spare_replicas) * self.regions * self.replica_gpus / self.own_gpus
+        average = max_(self.load.sized_load / self.profile.peak_to_average * self.gpus_per_load, self.least_gpus)
+        needed = (average * self.regions + self.spare_gpus) / self.own_gpus
         return max_(Assumptions.on_demand_hours, if_(self.busy, needed, 0))
 
     @rule("GPUs on average", u.DECIMAL)

@@ -3,6 +3,7 @@
 from planner.formula import Formula, Given, Key, Kind, Table, Unit, find, if_, known, least, link, max_, otherwise, rule
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.hardware import AUTO, TOGETHER
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.services import ACTIVE, CONCURRENT, DEMAND_KEYS, FIXED, RATE, Api, Service, Workload
 from planner.rules.inputs.timeline import Horizon, quarter_number
@@ -219,6 +220,22 @@ class Phase(Table, title="Service phases", prefix="phase"):
     def engine(self) -> Formula:
         """The engine in this phase."""
         return self._unless_tested("engine", self.owner.service.engine)
+
+    @rule("Tokens guessed ahead", u.TOKENS)
+    def draft_tokens(self) -> Formula:
+        """In this phase."""
+        return self._unless_tested("draft_tokens", self.owner.service.draft_tokens)
+
+    @rule("Together or split", u.TEXT)
+    def serving(self) -> Formula:
+        """A load test is of one replica that does both jobs, and no estimate overrules it unasked."""
+        asked = self.owner.service.serving
+        return if_(self.tested & (asked == AUTO), TOGETHER, asked)
+
+    @rule("Layout to use", u.TEXT)
+    def layout(self) -> Formula:
+        """The service's own, in every phase. A load test says only how many GPUs it had."""
+        return if_(self.replays, AUTO, self.owner.service.layout)
 
     @rule("Prompt", u.MEAN_TOKENS)
     def input_tokens(self) -> Formula:

@@ -162,16 +162,16 @@ class ServiceTotal(Table, title="Self-host or API", prefix="hosting"):
 
     @rule("A replica for a day", u.USD_CENTS)
     def replica_usd(self) -> Formula:
-        """At that quarter's expense for each GPU."""
+        """At that quarter's expense for each GPU. If serving is split, one of each pool."""
         need, gpu_usd = self.latest.need, self.latest.gpu_usd
-        day = need.replica_gpus * gpu_usd * u.HOURS_PER_DAY / Guard.quarter_hours
+        day = need.least_gpus * gpu_usd * u.HOURS_PER_DAY / Guard.quarter_hours
         return when(self.latest.position > 0, when(need.busy & known(gpu_usd), day))
 
     @rule("Saved on a request by a full replica", Unit("USD", "$0.000000", Kind.MONEY))
     def margin_usd(self) -> Formula:
         """The hosted price, less a replica's cost over the requests it serves when sized with headroom."""
         need = self.latest.need
-        replicas = need.load.sized_load * need.regions / need.capacity
+        replicas = need.load.sized_load * need.regions * need.gpus_per_load / need.least_gpus
         margin = self.profile.request_usd - self.replica_usd * replicas / self.daily_requests
         return when(known(self.replica_usd) & (self.api != ""), margin)
 

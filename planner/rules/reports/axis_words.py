@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from planner.formula import Formula, fixed, if_, join, known, round_down
+from planner.rules.inputs.hardware import AUTO
 from planner.rules.inputs.prices import ON_DEMAND, OWNED, RESERVED_1Y
 from planner.rules.words import percent
 
@@ -28,6 +29,10 @@ PHRASES: dict[str, Callable[[Formula], Formula]] = {  # for each axis but the fo
     "weights": lambda weights: join("weights as ", weights),
     "kv_cache": lambda cache: join("the cache as ", cache),
     "engine": lambda engine: join("served by ", engine),
+    "serving": lambda mode: if_(mode == AUTO, "split where that saves", join("served ", mode)),
+    "layout": lambda layout: if_(layout == AUTO, "on the best layout", join("as ", layout)),
+    "draft_tokens": lambda tokens: join(fixed(tokens), " guessed ahead"),
+    "accepted_tokens": lambda tokens: _if_given(tokens, "gaining ", " tokens a step", "the usual gain from guesses"),
     "term": _term_words,
     "headroom": lambda share: join(percent(share), " headroom"),
     "spare_replicas": lambda spares: join(fixed(spares), if_(spares == 1, " spare replica", " spare replicas")),

@@ -70,7 +70,7 @@ class DeploymentLengths(Table):
 
     @rule("Cache for a request", u.FINE_GIB)
     def request_gib(self) -> Formula:
-        """One copy of the model's memory of a conversation at full context, with any fixed state."""
+        """One copy of the model's memory of a conversation at full context, with any fixed state and draft."""
         setup = self.setup
         cache = self.request_elements * setup.cache_element_bytes + setup.cache_extra_bytes * self.context
-        return (cache + setup.model.state_bytes) / u.BYTES_PER_GIB
+        return (cache * setup.draft_cache_scale + setup.state_bytes) / u.BYTES_PER_GIB

@@ -86,8 +86,9 @@ class ReplicaMemory(ReplicaSplitting):
 
     @rule("Weights on a GPU", u.GIB)
     def weights_gib(self) -> Formula:
-        """The model's share of the fullest GPU, with its table of positions."""
-        layers = (self.dense_bytes + self.expert_bytes * self.padding * self.unevenness) * self.stage_share
+        """The model's share of the fullest GPU, with its table of positions and any draft."""
+        held = self.stage_share + self.setup.draft_share
+        layers = (self.dense_bytes + self.expert_bytes * self.padding * self.unevenness) * held
         positions = min_(self.setup.model.max_context, MOST_POSITIONS) * POSITION_BYTES
         return (layers + self.table_bytes + positions) / u.BYTES_PER_GIB
 
@@ -132,7 +133,8 @@ class ReplicaMemory(ReplicaSplitting):
         """For each token, through all stages. Past its number of parts, a cache is copied and not split."""
         setup, model = self.setup, self.setup.model
         elements = model.full_kv_elements * model.cache_scale / min_(self.shards, model.full_kv_heads)
-        return (elements + model.indexer_elements) * setup.cache_element_bytes + setup.cache_extra_bytes
+        own = (elements + model.indexer_elements) * setup.cache_element_bytes + setup.cache_extra_bytes
+        return own * setup.draft_cache_scale
 
     @rule("Windowed cache on a GPU", u.BYTES)
     def window_token_bytes(self) -> Formula:
@@ -144,7 +146,7 @@ class ReplicaMemory(ReplicaSplitting):
     @rule("Fixed state on a GPU", u.BYTES)
     def state_bytes(self) -> Formula:
         """For each request, through all stages."""
-        return self.setup.model.state_bytes / self.shards
+        return self.setup.state_bytes / self.shards
 
     @rule("Cache space, through all stages", u.BYTES)
     def pool_bytes(self) -> Formula:
@@ -209,8 +211,8 @@ class DeploymentMemory(DeploymentLengths):
 
     @rule("Tokens held", u.TOKENS)
     def held_tokens(self) -> Formula:
-        """The context, in whole blocks, with the buffers of any compressed attention."""
-        return self._in_blocks(self.context) + self.setup.model.request_buffer_tokens
+        """The context, in whole blocks, with any guesses and the buffers of any compressed attention."""
+        return self._in_blocks(self.context + self.setup.draft_tokens) + self.setup.model.request_buffer_tokens
 
     @rule("Tokens held in windows", u.TOKENS)
     def held_window_tokens(self) -> Formula:
@@ -248,4 +250,4 @@ class CandidateMemory(Table):
         """In a replica's memory, up to the engine's limit; 0 if the layout cannot be used."""
         ask = self.deployment
         fitting = self.replica.requests_of(ask.held_tokens, ask.held_window_tokens)
-        return if_(self.fits & ask.allowed, fitting, 0)
+        return if_(self.fits & ask.allowed & self.replica.wanted, fitting, 0)

@@ -5,6 +5,7 @@ from functools import partial
 from planner.formula import Cell, Formula, Rule, Table, find, if_, link, max_, min_, otherwise, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import BASE, CALIBRATION, Tuning
+from planner.rules.inputs.hardware import CALIBRATED
 from planner.rules.serving.setups import Setup
 
 USUAL_WIDTH = 4096  # of an 8B model; the coefficient for width is stated for it
@@ -12,6 +13,7 @@ MATRICES_PER_EXPERT = 3  # gate, up and down
 FOUR_BIT_BELOW_BYTES = 0.9  # 4-bit formats take under 0.6 bytes a weight with their scales, and 8-bit ones take 1
 MXFP4_STEP, MXFP4_HOPPER_STEP = 128, 64  # inferred from the weights in vLLM's logs of gpt-oss
 INDEX_FLOPS_PER_ELEMENT = 128  # a multiply and an add for each of 64 heads (DeepSeek-V3.2's index_n_heads)
+MOST_NEXT_ACCEPTED = 0.99  # whatever is typed, so that the series has a sum
 QUEUE_POWERS = (0.2, 1.5)  # whatever is typed, so that neither the wait nor its inverse overflows
 
 
@@ -33,7 +35,7 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         return find(self.setup.engine_name, Tuning.name)
 
     def product(self, name: str) -> Formula:
-        own = if_(self.setup.gpu.evidence == "calibrated", Tuning(find(CALIBRATION, Tuning.name)).cell(name), 1)
+        own = if_(self.setup.gpu.evidence == CALIBRATED, Tuning(find(CALIBRATION, Tuning.name)).cell(name), 1)
         return Tuning(find(BASE, Tuning.name)).cell(name) * self.generation.cell(name) * self.engine.cell(name) * own
 
     def __getitem__(self, coefficient: Cell) -> Cell:
@@ -63,7 +65,35 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         model = self.setup.model
         experts = self[Tuning.expert_layer_us] + if_(model.mlp_params > 0, self[Tuning.shared_expert_us], 0)
         states = model.state_layers * self[Tuning.state_layer_us]
-        return model.layers * self.each_layer_us + model.expert_layers * experts + states
+        return (model.layers * self.each_layer_us + model.expert_layers * experts + states) * self.lateness
+
+    @rule("Slowness of an older engine", u.FACTOR)
+    def lateness(self) -> Formula:
+        """Engines have become faster at mixtures of experts. A plan is for the current release, and takes 1."""
+        dated = (self.setup.model.experts > 0) & (self.setup.gpu.evidence != CALIBRATED)
+        return if_(dated, self[Tuning.expert_progress] ** self.setup.request.age_years, 1)
+
+    @rule("Tokens gained in a step, in published runs", u.FINE_TOKENS)
+    def usual_accepted_tokens(self) -> Formula:
+        """The one that is sure, and the guesses that are right. Each further guess adds less than the last."""
+        first, further = min_(self[Tuning.first_accepted], 1), min_(self[Tuning.next_accepted], MOST_NEXT_ACCEPTED)
+        return 1 + first * (1 - further**self.setup.draft_tokens) / (1 - further)
+
+    @rule("Tokens gained in a step", u.FINE_TOKENS)
+    def accepted_tokens(self) -> Formula:
+        """By each request: as stated, or else as in published runs. 1 without speculation."""
+        stated = self.setup.request.accepted_tokens
+        return min_(otherwise(stated, self.usual_accepted_tokens), self.checked_tokens)
+
+    @rule("Tokens checked in a step", u.TOKENS)
+    def checked_tokens(self) -> Formula:
+        """For each request: its own, and its guesses."""
+        return 1 + self.setup.draft_tokens
+
+    @rule("Cache time with guesses", u.FACTOR)
+    def checking(self) -> Formula:
+        """Guesses share one read of the cache, but each adds arithmetic on it."""
+        return 1 + self[Tuning.draft_cache] * self.setup.draft_tokens
 
     @rule("Time to sync on this link", u.US)
     def sync_us(self) -> Formula:
@@ -128,6 +158,14 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
     def reached_bytes_per_ms(self, share: Formula) -> Formula:
         """Factors that multiply to more than the whole bandwidth give only the whole."""
         return self.bytes_per_ms * min_(share, 1)
+
+    @rule("Cache handed over in a ms", u.BYTES)
+    def handover_bytes_per_ms(self) -> Formula:
+        """By one GPU: over the fast link where that joins several servers, and otherwise over the network."""
+        gpu = self.setup.gpu
+        over_link = gpu.link_gb_s * self[Tuning.link_bandwidth]
+        over_network = gpu.network_gbit / u.BITS_PER_BYTE * self[Tuning.network_bandwidth]
+        return if_(gpu.scale_up_domain > gpu.gpus_per_node, over_link, over_network) * u.BYTES_PER_MS_AT_1_GB_S
 
     @rule("Peak 16-bit work in a ms", u.FLOPS)
     def flops_per_ms(self) -> Formula:

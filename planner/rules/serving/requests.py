@@ -27,7 +27,12 @@ class Request(Table, title="Requests", prefix="request"):
     ttft_seconds = Supplied("Longest wait for the first word", u.SECONDS, "Empty if there is no limit.")
     by_rate = Supplied("Load is a rate", u.FLAG, "Whether load is counted in requests a second, not in users at once.")
 
+    serving = Supplied("Together or split", u.TEXT, "Whether prompts are read on GPUs of their own, or 'auto'.")
+    layout = Supplied("Layout to use", u.TEXT, "A layout's name, or 'auto'.")
+    draft_tokens = Supplied("Tokens guessed ahead", u.TOKENS, "In each step of speculative decoding; 0 without it.")
+    accepted_tokens = Supplied("Tokens gained in a step, as stated", u.FINE_TOKENS, "Empty if it is not stated.")
+
     # How the server is started. A run states these; for the others they are the planner's to choose.
     release = Supplied("Engine's release", u.TEXT, "As it ends the engine's name. Empty for the current one.")
+    age_years = Supplied("Engine's age", u.YEARS, "How long before the newest measurements it ran; 0 for a plan.")
     memory_utilization = Supplied("Memory the server may use", u.SHARE, "The rest is left free.")
-    whole_experts = Supplied("Experts kept whole", u.TEXT, "'yes' or 'no'. If empty, wherever they cannot be sliced.")

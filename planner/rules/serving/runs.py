@@ -2,19 +2,28 @@
 
 from functools import partial
 
-from planner.formula import Formula, Given, Rule, Table, if_, max_, min_, otherwise, round_down, rule, when
+from planner.formula import Formula, Given, Key, Rule, if_, max_, min_, otherwise, round_down, rule, sqrt, when
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import coefficient
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate
+from planner.rules.serving.modes import Served
 from planner.rules.serving.utilisation import STEP_FIGURES, step_figures
 
 CLOSED, BATCH, OFFLINE = LOADS = ("closed", "batch", "offline")
 MEAN, MEDIAN = STATISTICS = ("mean", "median")
 RESERVING_ENGINE = "trtllm"  # admits a request only if its whole answer has room; the others pre-empt
+SETTLING_ROUNDS = 8  # each about halves the gap
 
 
-class Run(Table, title="Runs", prefix="run"):
-    """Each run has a set-up, replica, deployment and layout of its own, in the rows with the same number."""
+def _round_column(number: int) -> str:
+    return f"answer_ms_round_{number}"
+
+
+class Run(Served, title="Runs", prefix="run"):
+    """Each run has a set-up, replica, deployment and layout of its own, in the rows with the same number.
+
+    Those of the replicas that only read prompts follow.
+    """
 
     concurrency = Given("Concurrency", u.REQUESTS, "The requests that the client keeps in flight.")
     load = Given("Load", u.TEXT, "A closed loop, one batch, or everything queued at once.")
@@ -25,9 +34,17 @@ class Run(Table, title="Runs", prefix="run"):
     ttft_slow = Given("Slow end for the first token", u.RATIO, "One run in ten waits longer than this times ours.")
     ttft_fast = Given("Fast end for the first token", u.RATIO, "One in ten waits less than this times ours.")
 
+    prefill_replicas = Given("Prefill replicas", u.DECIMAL, "For each one that writes; 0 if it is served together.")
+    reader = Key(Candidate, "Prefill candidate's row")
+
     @property
     def candidate(self) -> Candidate:
         return self.beside(Candidate)
+
+    @rule("Is split", u.FLAG)
+    def splits(self) -> Formula:
+        """Whether prompts are read on GPUs of their own."""
+        return self.prefill_replicas > 0
 
     @rule("Requests that can run", u.REQUESTS)
     def room(self) -> Formula:
@@ -47,15 +64,48 @@ class Run(Table, title="Runs", prefix="run"):
         """Offline, the server is always as full as it can be."""
         return if_(self.load == OFFLINE, self.room, self.concurrency)
 
-    @rule("Requests running", u.REQUESTS)
-    def running(self) -> Formula:
+    @rule("Requests admitted", u.REQUESTS)
+    def admitted(self) -> Formula:
         """The rest wait for room."""
         return min_(self.in_flight, self.room)
+
+    def split_answer_ms(self, writing: Formula) -> Formula:
+        return self.candidate.apart.tpot_ms(max_(writing - 1, 0)) * self.candidate.deployment.output_tokens
+
+    @rule("Prompts that could be read in a ms", u.FINE_AMOUNT)
+    def reading_rate(self) -> Formula:
+        """By the prefill replicas, if they were always at work."""
+        return self.prefill_replicas / self.reader.prompt_ms
+
+    @rule("Requests that queue at half load", u.FINE_AMOUNT)
+    def crowding(self) -> Formula:
+        """For prefill, if requests arrived at the full rate. A request does not wait for itself."""
+        return self.reading_rate * self.reader.half_load_wait_ms * (1 - 1 / self.in_flight)
+
+    def split_rate(self, answer_ms: Formula) -> Formula:
+        """Requests a ms around the loop, if each takes this long to write.
+
+        With the prefill replicas at work for a share b of the time, the requests in flight are b × outside, which
+        are being read or written, and crowding × b² / (1 - b) in the queue. That is a quadratic in b.
+        """
+        total, outside = self.in_flight, self.reading_rate * (self.reader.unqueued_ms + answer_ms)
+        busy = 2 * total / (total + outside + sqrt((total - outside) ** 2 + 4 * total * self.crowding))
+        return min_(busy * self.reading_rate, self.room / answer_ms)
+
+    @property
+    def settled_answer_ms(self) -> Formula:
+        return self.cell(_round_column(SETTLING_ROUNDS))
+
+    @rule("Requests running", u.REQUESTS)
+    def running(self) -> Formula:
+        """Those on the replica that writes."""
+        writing = self.split_rate(self.settled_answer_ms) * self.settled_answer_ms
+        return if_(self.splits, max_(writing, 1), self.admitted)
 
     @rule("Time for each token", u.MS)
     def tpot_ms(self) -> Formula:
         """Empty for an encoder."""
-        return when(self.candidate.deployment.writes, self.candidate.tpot_ms(self.running - 1))
+        return when(self.candidate.deployment.writes, self.pace.tpot_ms(self.running - 1))
 
     @rule("Time to write an answer", u.MS)
     def answer_ms(self) -> Formula:
@@ -64,11 +114,12 @@ class Run(Table, title="Runs", prefix="run"):
 
     @rule("Wait for the first token", u.MS)
     def ttft_ms(self) -> Formula:
-        """With the wait for room, when more requests are in flight than can run."""
+        """With the wait for prefill, or for room when more requests are in flight than can run."""
         candidate, statistic = self.candidate, self.latency_stat
         reported = if_(statistic == MEAN, self.mean_queue, if_(statistic == MEDIAN, self.median_queue, 1))
         admitted_ms = candidate.first_ms + (candidate.ttft_ms(self.running - 1) - candidate.first_ms) * reported
-        return admitted_ms + (self.in_flight / self.running - 1) * (admitted_ms + self.answer_ms)
+        together = admitted_ms + (self.in_flight / self.running - 1) * (admitted_ms + self.answer_ms)
+        return if_(self.splits, self.in_flight / self.split_rate(self.answer_ms) - self.answer_ms, together)
 
     @rule("Throughput", u.TOKENS_PER_S)
     def output_tokens_per_s(self) -> Formula:
@@ -79,12 +130,12 @@ class Run(Table, title="Runs", prefix="run"):
     @rule("Time for each token: low", u.MS)
     def tpot_ms_low(self) -> Formula:
         """At the fast end of the 80% range."""
-        return self.tpot_ms * self.candidate.replica.confidence.fast
+        return self.tpot_ms * self.fast
 
     @rule("Time for each token: high", u.MS)
     def tpot_ms_high(self) -> Formula:
         """At the slow end of the 80% range."""
-        return self.tpot_ms * self.candidate.slow
+        return self.tpot_ms * self.slow
 
     @rule("Wait for the first token: low", u.MS)
     def ttft_ms_low(self) -> Formula:
@@ -99,17 +150,17 @@ class Run(Table, title="Runs", prefix="run"):
     @rule("Throughput: low", u.TOKENS_PER_S)
     def output_tokens_per_s_low(self) -> Formula:
         """At the slow end of the 80% range."""
-        return self.output_tokens_per_s / self.candidate.slow
+        return self.output_tokens_per_s / self.slow
 
     @rule("Throughput: high", u.TOKENS_PER_S)
     def output_tokens_per_s_high(self) -> Formula:
         """At the fast end of the 80% range."""
-        return self.output_tokens_per_s / self.candidate.replica.confidence.fast
+        return self.output_tokens_per_s / self.fast
 
     @rule("Speed evidence", u.TEXT)
     def evidence(self) -> Formula:
         """Whether this model and GPU were measured, are similar to measured ones, or are extrapolated."""
-        return self.candidate.replica.confidence.name
+        return self.confidence.name
 
     @rule("Weights on a GPU", u.GIB)
     def weights_gib_per_gpu(self) -> Formula:
@@ -175,8 +226,25 @@ def step_column(key: str) -> str:
 
 
 def _step_figure(run: Run, key: str) -> Formula:
-    return when(run.candidate.deployment.writes, step_figures(run.candidate, run.running - 1, run.tpot_ms)[key])
+    figures = step_figures(run.candidate, run.splits, run.running - 1, run.tpot_ms)
+    return when(run.candidate.deployment.writes, figures[key])
 
 
 for _key, _declared in STEP_FIGURES.items():
     Run.declare(step_column(_key), Rule(*_declared, partial(_step_figure, key=_key)))
+
+
+def _settling(run: Run, number: int) -> Formula:
+    """The time to write depends on how many are writing, and they on that time. It starts with all of them."""
+    if number == 0:
+        return run.split_answer_ms(run.admitted)
+    last_ms = run.cell(_round_column(number - 1))
+    return run.split_answer_ms(run.split_rate(last_ms) * last_ms)
+
+
+for _number in range(SETTLING_ROUNDS + 1):
+    _meaning = "If serving is split: a step toward the load at which writing and waiting requests add up."
+    Run.declare(
+        _round_column(_number),
+        Rule(f"Time to write, round {_number}", u.MS, _meaning, partial(_settling, number=_number)),
+    )

@@ -1,9 +1,10 @@
 """Set-ups: a model on a GPU, with its formats and engine. Requests that differ only in lengths share one."""
 
-from planner.formula import Cell, Formula, Key, Term, find, if_, join, link, min_, rule
+from planner.formula import Cell, Formula, Key, Term, find, if_, join, link, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
-from planner.rules.inputs.hardware import HUGE_GPU_GIB, STORED, Engine, Format, Gpu
+from planner.rules.inputs.coefficients import Confidence
+from planner.rules.inputs.hardware import EVIDENCE, HUGE_GPU_GIB, SIMILAR, STORED, Engine, Format, Gpu
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.prices import Price
 from planner.rules.serving.kernels import SetupKernels
@@ -81,11 +82,53 @@ class Setup(SetupKernels, title="Set-ups", prefix="setup"):
         size = self.model.per_layer_embedding_params * self.embedding_bytes
         return if_(Assumptions.offload_embeddings == u.YES, 0, size)
 
+    @rule("Tokens guessed ahead", u.TOKENS)
+    def draft_tokens(self) -> Formula:
+        """In each step of speculative decoding. An encoder has nothing to guess."""
+        return if_(self.model.encoder == u.YES, 0, self.request.draft_tokens)
+
+    @rule("Draft's share of the layers", u.FINE_SHARE)
+    def draft_share(self) -> Formula:
+        """The draft is taken to be one more layer like the model's, as multi-token prediction and EAGLE both are."""
+        return if_(self.draft_tokens > 0, 1 / self.model.layers, 0)
+
+    @rule("Growing cache with the draft's", u.FACTOR)
+    def draft_cache_scale(self) -> Formula:
+        """The draft has a cache like that of one of the layers that keep one."""
+        return 1 + if_(self.draft_tokens > 0, 1 / max_(self.model.layers - self.model.state_layers, 1), 0)
+
+    @rule("Fixed state of a request", u.BYTES)
+    def state_bytes(self) -> Formula:
+        """Each guess needs a copy of it."""
+        return self.model.state_bytes * (1 + self.draft_tokens)
+
+    @rule("Draft's weights", u.BYTES)
+    def draft_bytes(self) -> Formula:
+        """It shares the model's vocabulary tables."""
+        model = self.model
+        dense = model.live_attention_params * self.attention_bytes + model.mlp_params * self.mlp_bytes
+        return (dense + model.expert_params * self.expert_bytes) * self.draft_share
+
     @rule("Weights", u.GIB)
     def weights_gib(self) -> Formula:
-        """The GPU memory that one copy of the model takes."""
+        """The GPU memory that one copy of the model takes, with any draft."""
         sizes = self.attention_bytes, self.mlp_bytes, self.expert_bytes, self.embedding_bytes
-        return (self.model.weight_bytes(*sizes) + self.per_layer_embedding_bytes) / u.BYTES_PER_GIB
+        return (self.model.weight_bytes(*sizes) + self.per_layer_embedding_bytes + self.draft_bytes) / u.BYTES_PER_GIB
+
+    @rule("Weaker evidence", u.INDEX)
+    def evidence_rank(self) -> Formula:
+        """Of that for the model and that for the GPU, by its row among the ranges."""
+        return max_(find(self.gpu.evidence, Confidence.name), find(self.model.evidence, Confidence.name))
+
+    @rule("Evidence at scale", u.INDEX)
+    def scale_rank(self) -> Formula:
+        """For split serving and speculation. On an engine that was not measured doing those, it is at best similar."""
+        return max_(self.evidence_rank, if_(self.engine.measured_at_scale, 1, find(SIMILAR, Confidence.name)))
+
+    @link(Confidence, "Row of the evidence if split")
+    def split_confidence(self) -> Formula:
+        """No run splits a dense model."""
+        return if_(self.model.experts > 0, self.scale_rank, len(EVIDENCE))
 
     @rule("Size of a cached number", u.BYTES_PER_WEIGHT)
     def cache_element_bytes(self) -> Formula:

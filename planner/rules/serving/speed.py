@@ -1,10 +1,11 @@
 """How fast a replica runs: a roofline with fixed costs, reduced to a few short coefficients for each layout."""
 
-from planner.formula import Formula, Key, Term, find, hypot, if_, link, ln, max_, min_, rule
+from planner.formula import Formula, Key, Term, hypot, if_, link, ln, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Confidence, Tuning
-from planner.rules.inputs.hardware import EVIDENCE
+from planner.rules.inputs.hardware import EVIDENCE, SPLIT, TOGETHER
 from planner.rules.serving.memory import CandidateMemory, DeploymentMemory, ReplicaMemory
+from planner.rules.serving.pace import Pace
 
 SYNCS_PER_LAYER = 2  # one all-reduce after attention, and one after the feed-forward block
 PASSES_PER_EXCHANGE = 2  # an all-reduce scatters and then gathers; a token goes to its experts and comes back
@@ -19,19 +20,34 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
 
     @link(Confidence, "Evidence's row")
     def confidence(self) -> Formula:
-        """The weaker of the evidence for the model and the GPU. No replica of several servers was measured."""
-        gpu, model = self.setup.gpu, self.setup.model
-        weaker = max_(find(gpu.evidence, Confidence.name), find(model.evidence, Confidence.name))
-        return if_(self.layout.gpus > gpu.gpus_per_node, len(EVIDENCE), weaker)
+        """For serving together. No such replica of several servers was measured."""
+        setup = self.setup
+        on_a_server = if_(setup.draft_tokens > 0, setup.scale_rank, setup.evidence_rank)
+        return if_(self.layout.gpus > setup.gpu.gpus_per_node, len(EVIDENCE), on_a_server)
+
+    @rule("Slow end of the range", u.RATIO)
+    def slow(self) -> Formula:
+        """Served together, one real run in ten takes longer than this times the estimate."""
+        return if_(self.setup.draft_tokens > 0, self.confidence.draft_slow, self.confidence.slow)
+
+    @rule("Fast end of the range", u.RATIO)
+    def fast(self) -> Formula:
+        """One in ten takes less than this times the estimate."""
+        return if_(self.setup.draft_tokens > 0, self.confidence.draft_fast, self.confidence.fast)
+
+    @rule("Time in an exchange between GPUs", u.US)
+    def exchange_us(self) -> Formula:
+        """It grows with each doubling of the GPUs, and over a network."""
+        tuned, tp = self.tuned, self.layout.tp
+        over_network = if_(self.spans_servers, tuned[Tuning.network_us], 0)
+        return if_(tp > 1, tuned.sync_us * (1 + ln(tp) / ln(2)), 0) + over_network
 
     @rule("Fixed time in a step", u.FINE_MS)
     def fixed_ms(self) -> Formula:
         """Starting each layer's work and syncing GPUs, whatever the load."""
-        model, tuned, tp = self.setup.model, self.tuned, self.layout.tp
-        sync_us = if_(tp > 1, tuned.sync_us * (1 + ln(tp) / ln(2)), 0)
-        sync_us += if_(self.spans_servers, tuned[Tuning.network_us], 0)
+        model, tuned = self.setup.model, self.tuned
         spread_us = if_(self.layout.dp_attention, model.expert_layers * tuned[Tuning.all_to_all_us], 0)
-        return (tuned.layers_us + model.layers * SYNCS_PER_LAYER * sync_us + spread_us) / u.US_PER_MS
+        return (tuned.layers_us + model.layers * SYNCS_PER_LAYER * self.exchange_us + spread_us) / u.US_PER_MS
 
     @rule("Weights read in a full step", u.BYTES)
     def step_bytes(self) -> Formula:
@@ -42,7 +58,7 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     @rule("Experts that a lone request leaves idle", u.BYTES)
     def idle_bytes(self) -> Formula:
         """They are not read."""
-        return self.expert_bytes * (1 - self.setup.model.expert_share)
+        return self.expert_bytes * (1 - self.setup.model.expert_share) / self.woken
 
     @rule("Share of caches read by a GPU", u.FACTOR)
     def cache_share(self) -> Formula:
@@ -73,17 +89,33 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         """Between servers, an all-reduce shares all of a server's network; tokens for experts use their GPU's own."""
         gpu = self.setup.gpu
         network_gb_s = gpu.network_gbit / u.BITS_PER_BYTE * if_(self.layout.dp_attention, 1, gpu.gpus_per_node)
-        gb_s = if_(self.spans_servers, min_(self.link_gb_s, network_gb_s), self.link_gb_s)
-        return gb_s * u.BYTES_PER_MS_AT_1_GB_S * self.tuned[Tuning.link_bandwidth]
+        own_gb_s = self.link_gb_s * self.tuned[Tuning.link_bandwidth]
+        reached = if_(self.spans_servers, min_(own_gb_s, network_gb_s * self.tuned[Tuning.network_bandwidth]), own_gb_s)
+        return reached * u.BYTES_PER_MS_AT_1_GB_S
 
-    @rule("Link time for a token", u.FINE_MS)
-    def link_token_ms(self) -> Formula:
-        """Two all-reduces a layer or, with experts spread, a trip to each GPU that holds one of its experts."""
+    def _link_ms(self, copies: Formula) -> Formula:
+        """Two all-reduces a layer or, with experts spread, so many copies of the token sent out and back."""
         model, tp = self.setup.model, self.layout.tp
-        trips = model.expert_layers * min_(model.experts_per_token / tp, 1)
-        exchanges = if_(self.layout.dp_attention, trips, SYNCS_PER_LAYER * model.layers)
+        exchanges = if_(self.layout.dp_attention, model.expert_layers * copies / tp, SYNCS_PER_LAYER * model.layers)
         sent_bytes = exchanges * model.hidden_size * (PASSES_PER_EXCHANGE * u.BYTES_PER_16_BITS) * (1 - 1 / tp)
         return sent_bytes / self.link_bytes_per_ms
+
+    @rule("Copies of a prompt's token", u.DECIMAL)
+    def prompt_copies(self) -> Formula:
+        """One for each GPU that holds one of its experts or, over a network, one for each other such server."""
+        tp, used = self.layout.tp, self.setup.model.experts_per_token
+        servers = tp / self.setup.gpu.gpus_per_node
+        return if_(self.spans_servers, (servers - 1) * (1 - (1 - 1 / servers) ** used), min_(used, tp))
+
+    @rule("Link time for a prompt's token", u.FINE_MS)
+    def link_token_ms(self) -> Formula:
+        """Two all-reduces a layer or, with experts spread, its trips to its experts."""
+        return self._link_ms(self.prompt_copies)
+
+    @rule("Link time for an answer's token", u.FINE_MS)
+    def link_answer_ms(self) -> Formula:
+        """To save waiting, it goes straight to each GPU that holds one of its experts."""
+        return self._link_ms(min_(self.setup.model.experts_per_token, self.layout.tp))
 
     @rule("Dense work for a token", u.FINE_MS)
     def dense_token_ms(self) -> Formula:
@@ -91,12 +123,17 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         tuned = self.tuned
         return self.attention_params / tuned.attention_per_ms + tuned.mlp_ms / self.shards + tuned.activation_ms
 
-    @rule("Time for a token", u.FINE_MS)
-    def token_ms(self) -> Formula:
-        """Arithmetic and traffic, spread over a stage. A narrow slice of an expert runs slower."""
+    @rule("Arithmetic for a token", u.FINE_MS)
+    def arithmetic_ms(self) -> Formula:
+        """Spread over a stage. A narrow slice of an expert runs slower."""
         tuned = self.tuned
         narrowness = 1 + tuned[Tuning.narrow_expert] * self.shards / tuned.expert_width
-        return self.dense_token_ms / self.pools + tuned.expert_ms * narrowness / self.layout.tp + self.link_token_ms
+        return self.dense_token_ms / self.pools + tuned.expert_ms * narrowness / self.layout.tp
+
+    @rule("Time for a prompt's token", u.FINE_MS)
+    def token_ms(self) -> Formula:
+        """Arithmetic and traffic."""
+        return self.arithmetic_ms + self.link_token_ms
 
     @rule("Share of others' work waited for", u.FACTOR)
     def overlap(self) -> Formula:
@@ -107,6 +144,42 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     def launch_ms(self) -> Formula:
         """A step that reads a prompt is started piece by piece from the host, so it takes at least this long."""
         return self.fixed_ms * self.tuned[Tuning.prompt_launch]
+
+    @rule("Starting a prompt, with its experts", u.FINE_MS)
+    def restart_ms(self) -> Formula:
+        """A step that reads a prompt also reads every expert."""
+        return self.launch_ms + self.experts_ms
+
+    @rule("Share of one GPU's part that is waited for", u.FACTOR)
+    def waited_share(self) -> Formula:
+        """Beyond an even share. With experts spread, GPUs that have no prompt in a step wait for those that do."""
+        return 1 / self.pools ** min_(self.tuned[Tuning.prompt_sharing], 1) - 1 / self.pools
+
+    # From here on, times are for each token of an answer: a step's, over the tokens that it gains.
+
+    @rule("Fixed time for an answer's token", u.FINE_MS)
+    def answer_fixed_ms(self) -> Formula:
+        """The step's own, and that of making each guess."""
+        setup, tuned = self.setup, self.tuned
+        guessing = setup.draft_tokens * setup.draft_share * tuned[Tuning.draft_layers]
+        return self.fixed_ms * (1 + guessing) / tuned.accepted_tokens
+
+    @rule("Arithmetic for an answer's token", u.FINE_MS)
+    def answer_ms(self) -> Formula:
+        """What each other request adds, with its traffic between GPUs and its guesses."""
+        tuned = self.tuned
+        each = (self.arithmetic_ms + self.link_answer_ms) * self.overlap * tuned[Tuning.writing_cost]
+        return each * tuned.checked_tokens / tuned.accepted_tokens
+
+    @rule("Reading all weights for an answer's token", u.FINE_MS)
+    def reading_ms(self) -> Formula:
+        """In a step that touches every expert."""
+        return (self.weights_ms + self.experts_ms) / self.tuned.accepted_tokens
+
+    @rule("Experts woken by guesses", u.FACTOR)
+    def woken(self) -> Formula:
+        """A lone request's guesses touch experts as other requests would, and leave fewer idle by this factor."""
+        return 1 + self.setup.model.expert_share * self.setup.draft_tokens
 
 
 class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
@@ -173,13 +246,37 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """While one answer is written, each other request brings one new prompt."""
         return self.tuned[Tuning.stall] / max_(self.output_tokens, 1)
 
+    @rule("May be split", u.FLAG)
+    def can_split(self) -> Formula:
+        """An encoder writes nothing, so it has nothing to split."""
+        return self.allowed & self.writes & (self.request.serving != TOGETHER)
+
+    @rule("Must be split", u.FLAG)
+    def must_split(self) -> Formula:
+        """Whether that is asked for, of a model that writes."""
+        return self.writes & (self.request.serving == SPLIT)
+
+    @rule("Slow end of the range, if split", u.RATIO)
+    def split_slow(self) -> Formula:
+        """One real run in ten takes longer than this times the estimate."""
+        return self.setup.split_confidence.split_slow
+
+    @rule("Cache to hand over", u.BYTES)
+    def handed_bytes(self) -> Formula:
+        """In split serving: the prompt's share of the request's cache."""
+        return self.request_gib * u.BYTES_PER_GIB * self.input_tokens / self.context
+
+    @rule("An answer's token at peak rate", u.FINE_MS)
+    def peak_answer_ms(self) -> Formula:
+        """The least time that one GPU could take over it."""
+        return self.tuned.peak_token_ms + self.cache_attention_ms * self.tuned[Tuning.cache_compute]
+
     @rule("A token at peak rate", u.FINE_MS)
     def peak_token_ms(self) -> Formula:
         """The least time that one GPU could take over an answer's token, with its share of the prompt."""
         tuned = self.tuned
         prompt = self.prefill_tokens * tuned.peak_token_ms + self.prefill_flops / tuned.flops_per_ms
-        own = tuned.peak_token_ms + self.cache_attention_ms * tuned[Tuning.cache_compute]
-        return if_(self.writes, own + prompt / max_(self.output_tokens, 1), prompt)
+        return if_(self.writes, self.peak_answer_ms + prompt / max_(self.output_tokens, 1), prompt)
 
 
 class CandidateSpeed(CandidateMemory):
@@ -206,75 +303,88 @@ class CandidateSpeed(CandidateMemory):
         replica = self.replica
         return self.read_bytes / replica.tuned.cache_bytes_per_ms + self.deployment.cache_attention_ms / replica.shards
 
+    @property
+    def own_cache_ms(self) -> Formula:
+        tuned = self.replica.tuned
+        return self.cache_ms * tuned.checking / tuned.accepted_tokens
+
     @rule("Base time for a token", u.FINE_MS)
     def base_ms(self) -> Formula:
-        """The fixed time in a step, reading all experts, and the request's own cache."""
-        return self.replica.fixed_ms + self.replica.experts_ms + self.cache_ms
+        """The fixed time, reading all weights, and the request's own cache."""
+        return self.replica.answer_fixed_ms + self.replica.reading_ms + self.own_cache_ms
 
     @property
     def other_cache_ms(self) -> Formula:
-        return self.cache_ms / self.replica.pools
-
-    @property
-    def other_prompt_ms(self) -> Formula:
-        ask, replica = self.deployment, self.replica
-        return (self.prefill_ms + (replica.launch_ms + replica.experts_ms) * ask.interruption) * ask.stall_share
+        return self.own_cache_ms * self.replica.overlap / self.replica.pools
 
     @property
     def other_host_ms(self) -> Formula:
-        return self.replica.tuned[Tuning.host_us] / u.US_PER_MS / self.replica.pools
+        tuned = self.replica.tuned
+        return tuned[Tuning.host_us] / u.US_PER_MS / self.replica.pools / tuned.accepted_tokens
+
+    @property
+    def other_arithmetic_ms(self) -> Formula:
+        return self.replica.answer_ms * self.replica.tuned[Tuning.unhidden]
+
+    @rule("Added by each other answer", u.FINE_MS)
+    def writing_ms(self) -> Formula:
+        """Its cache, its host time, and the arithmetic that reading the weights does not hide."""
+        return self.other_cache_ms + self.other_host_ms + self.other_arithmetic_ms
+
+    @rule("One GPU's part of a prompt", u.FINE_MS)
+    def unshared_ms(self) -> Formula:
+        """With experts spread, one GPU does all of a prompt but the experts' work. 0 on other layouts."""
+        ask, replica = self.deployment, self.replica
+        return if_(replica.pools > 1, ask.prefill_tokens * replica.dense_token_ms + ask.prompt_attention_ms, 0)
 
     @rule("Added by each other request", u.FINE_MS)
     def request_ms(self) -> Formula:
-        """Its cache, the stall while its prompt is read, spread over the answer, and its host time."""
-        return (self.other_cache_ms + self.other_prompt_ms) * self.replica.overlap + self.other_host_ms
-
-    @rule("Reading dense weights", u.FINE_MS)
-    def weights_ms(self) -> Formula:
-        """As for the replica."""
-        return self.replica.weights_ms
+        """Served together: what its answer adds, and the stall while its prompt is read, spread over the answer."""
+        ask, replica = self.deployment, self.replica
+        reading = self.prefill_ms + self.unshared_ms * replica.waited_share + replica.restart_ms * ask.interruption
+        return self.writing_ms + reading * ask.stall_share * replica.overlap
 
     @rule("Saved on idle experts", u.FINE_MS)
     def untouched_ms(self) -> Formula:
         """The experts that a lone request does not touch are not read."""
-        return self.replica.experts_ms * (1 - self.replica.setup.model.expert_share)
+        replica = self.replica
+        idle_ms = replica.experts_ms * (1 - replica.setup.model.expert_share) / replica.woken
+        return idle_ms / replica.tuned.accepted_tokens
 
     @rule("Rate at which experts wake", u.FACTOR)
     def waking(self) -> Formula:
         """The share of experts that each other request in the same pipeline stage touches."""
-        return self.replica.setup.model.expert_share / self.replica.layout.pp
+        replica = self.replica
+        return replica.setup.model.expert_share * replica.tuned.checked_tokens / replica.woken / replica.layout.pp
 
-    @rule("Arithmetic for each other request", u.FINE_MS)
+    @rule("Arithmetic that can hide", u.FINE_MS)
     def token_ms(self) -> Formula:
-        """For the token that it writes."""
-        return self.replica.token_ms * self.replica.overlap * self.replica.tuned[Tuning.writing_cost]
+        """Of each other request, behind reading the weights."""
+        return self.replica.answer_ms * (1 - self.replica.tuned[Tuning.unhidden])
 
-    def still_idle(self, idle: Formula, others: Term) -> Formula:
-        """What is left of a lone request's saving on experts.
+    @rule("Room to hide arithmetic", u.FINE_MS)
+    def hidden_ms(self) -> Formula:
+        """Past this, arithmetic sets the pace."""
+        tuned = self.replica.tuned
+        return self.replica.weights_ms * (1 - tuned[Tuning.unhidden]) / tuned.accepted_tokens
 
-        Experts are not equally popular. If popularity is spread exponentially, the mean of exp(-popularity × n) is
-        1 / (1 + n), which falls more slowly than the exp(-n) of even routing.
-        """
-        return idle / (1 + self.waking * others)
+    def pace(self, request_ms: Formula) -> Pace:
+        """With each other request adding `request_ms` if served together, and `writing_ms` if split."""
+        return Pace(self.base_ms, request_ms, self.untouched_ms, self.waking, self.token_ms, self.hidden_ms)
 
-    def dense_ms(self, others: Term) -> Formula:
-        """Reading the dense weights overlaps with the arithmetic."""
-        return hypot(self.weights_ms, self.token_ms * others)
+    @property
+    def together(self) -> Pace:
+        return self.pace(self.request_ms)
 
-    def loaded_ms(self, others: Term) -> Formula:
-        """The part of a token's time that depends on the load."""
-        return self.request_ms * others + self.dense_ms(others) - self.still_idle(self.untouched_ms, others)
-
-    def tpot_ms(self, others: Term) -> Formula:
-        """The time between two tokens of an answer."""
-        return self.base_ms + self.loaded_ms(others)
+    @property
+    def apart(self) -> Pace:
+        return self.pace(self.writing_ms)
 
     @rule("First token, alone", u.MS)
     def first_ms(self) -> Formula:
         """Starting the prompt overlaps with reading it. With experts spread, one GPU does all but their work."""
-        ask, replica = self.deployment, self.replica
-        shared = ask.prefill_tokens * replica.dense_token_ms + ask.prompt_attention_ms
-        reading = self.prefill_ms + shared * (1 - 1 / replica.pools) + self.weights_ms + replica.experts_ms
+        replica = self.replica
+        reading = self.prefill_ms + self.unshared_ms * (1 - 1 / replica.pools) + replica.weights_ms + replica.experts_ms
         return replica.tuned[Tuning.receive_ms] + hypot(replica.launch_ms, reading)
 
     @rule("Wait behind another request", u.FINE_MS)

@@ -1,12 +1,13 @@
 """Whether a model's layers divide over the GPUs of a layout, as the engines demand at start-up."""
 
-from planner.formula import Formula, Key, Table, Term, if_, link, mod, round_up, rule
+from planner.formula import Formula, Key, Table, Term, if_, join, link, mod, round_up, rule
 from planner.rules import units as u
-from planner.rules.inputs.hardware import Layout
+from planner.rules.inputs.hardware import AUTO, WITH_WHOLE_EXPERTS, Layout
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.setups import Setup
 
 VOCABULARY_STEP = 64  # vLLM pads the vocabulary to a multiple of this, and then splits it (vocab_parallel_embedding.py)
+WIDE_ABOVE_GPUS = 8  # published SGLang runs on 24, 40, 48 and 56 GPUs add redundant experts
 LARGE_POWER_OF_TWO = 2**20  # which only the powers of two divide
 
 
@@ -55,21 +56,33 @@ class ReplicaSplitting(Table):
     @rule("Experts kept whole", u.FLAG)
     def whole_experts(self) -> Formula:
         """Expert parallelism. Where slices would cut through quantized blocks, it works on every release and GPU."""
-        stated = self.setup.request.whole_experts
-        return self.layout.dp_attention | if_(stated == "", ~self.slices_hold(self.setup.expert_group), stated == u.YES)
+        stated, needed = self.layout.whole_experts, ~self.slices_hold(self.setup.expert_group)
+        return self.layout.dp_attention | if_(stated == "", needed | self.pinned_whole, stated == u.YES)
+
+    @rule("Whole experts are asked for", u.FLAG)
+    def pinned_whole(self) -> Formula:
+        """Whether the layout to use is this one with expert parallelism added."""
+        return self.setup.request.layout == join(self.layout.name, WITH_WHOLE_EXPERTS)
+
+    @rule("May write answers", u.FLAG)
+    def wanted(self) -> Formula:
+        """Any layout may, unless one is pinned."""
+        pinned = self.setup.request.layout
+        return if_((pinned == AUTO) | self.pinned_whole, True, pinned == self.layout.name)
 
     @rule("Experts divide", u.FLAG)
     def experts_divide(self) -> Formula:
-        """Whole experts need one for each GPU, and on some engines an even share."""
+        """Whole experts need one for each GPU. Some engines need an even share, which wide layouts make with copies."""
         experts, tp = self.setup.model.experts, self.layout.tp
-        dealt = (experts >= tp) & (_divides(tp, experts) | ~self.setup.engine.even_experts)
+        evened = self.layout.dp_attention & (tp > WIDE_ABOVE_GPUS)
+        dealt = (experts >= tp) & (_divides(tp, experts) | evened | ~self.setup.engine.even_experts)
         return if_(self.whole_experts, dealt, self.slices_hold(self.setup.finest_expert_group))
 
     @rule("Layers divide", u.FLAG)
     def stages_divide(self) -> Formula:
-        """Each stage of a pipeline needs a layer, and the model must allow the cut."""
+        """Each stage of a pipeline needs a layer, the model must allow the cut, and there can be no draft."""
         model, pp = self.setup.model, self.layout.pp
-        return (pp == 1) | ((model.layers >= pp) & (model.pipelines == u.YES))
+        return (pp == 1) | ((model.layers >= pp) & (model.pipelines == u.YES) & (self.setup.draft_tokens == 0))
 
     @rule("Layout suits the model", u.FLAG)
     def valid(self) -> Formula:
@@ -78,8 +91,8 @@ class ReplicaSplitting(Table):
 
     @rule("GPUs, if it suits", u.GPUS)
     def valid_gpus(self) -> Formula:
-        """In a replica; 0 if the layout does not suit the model."""
-        return if_(self.valid, self.layout.gpus, 0)
+        """In a replica; 0 if the layout does not suit the model, or another is pinned."""
+        return if_(self.valid & self.wanted, self.layout.gpus, 0)
 
     @link(Layout, "Layout as it is served")
     def served_as(self) -> Formula:

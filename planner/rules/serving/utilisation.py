@@ -1,8 +1,8 @@
 """Where a token's time goes, and how much of the GPUs' peak rates is used."""
 
-from planner.formula import Formula, Unit, max_
+from planner.formula import Formula, Unit, if_, max_
 from planner.rules import units as u
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate
 
 # Label, unit and meaning. Those in ms add up to the time for a token.
 STEP_FIGURES: dict[str, tuple[str, Unit, str]] = {
@@ -16,28 +16,25 @@ STEP_FIGURES: dict[str, tuple[str, Unit, str]] = {
 }
 
 
-def step_figures(candidate: Candidate, others: Formula, tpot_ms: Formula | None = None) -> dict[str, Formula]:
-    """The figures of STEP_FIGURES, with this many other requests on the replica.
-
-    In a workbook, give the cell that holds the time for a token as `tpot_ms`: written out, it makes the two
-    utilisations too long for a cell.
-    """
-    ask, replica = candidate.deployment, candidate.replica
-    tpot_ms = candidate.tpot_ms(others) if tpot_ms is None else tpot_ms
-    own_prompt_ms = candidate.prefill_ms / max_(ask.output_tokens, 1)
+def step_figures(candidate: Candidate, splits: Formula, others: Formula, tpot_ms: Formula) -> dict[str, Formula]:
+    """The figures of STEP_FIGURES for a replica that writes, with this many other requests on it."""
+    ask, replica, pace = candidate.deployment, candidate.replica, candidate.apart
+    own_prompt_ms = if_(splits, 0, candidate.prefill_ms / max_(ask.output_tokens, 1))
+    peak_ms = if_(splits, ask.peak_answer_ms, ask.peak_token_ms)
+    step_ms = tpot_ms * replica.tuned.accepted_tokens
     return {
-        "fixed_ms": replica.fixed_ms + candidate.other_host_ms * others,
-        "weights_ms": candidate.weights_ms + replica.experts_ms - candidate.still_idle(candidate.untouched_ms, others),
-        "arithmetic_ms": candidate.dense_ms(others) - candidate.weights_ms,
-        "cache_ms": candidate.cache_ms + candidate.other_cache_ms * replica.overlap * others,
-        "stall_ms": candidate.other_prompt_ms * replica.overlap * others,
-        "mfu": (others + 1) * ask.peak_token_ms / replica.layout.gpus / (tpot_ms + own_prompt_ms),
-        "bandwidth_utilisation": _step_bytes(candidate, others) / replica.tuned.bytes_per_ms / tpot_ms,
+        "fixed_ms": replica.answer_fixed_ms + candidate.other_host_ms * others,
+        "weights_ms": replica.reading_ms - pace.still_idle(candidate.untouched_ms, others),
+        "arithmetic_ms": candidate.other_arithmetic_ms * others + pace.overflow_ms(others),
+        "cache_ms": candidate.own_cache_ms + candidate.other_cache_ms * others,
+        "stall_ms": if_(splits, 0, (candidate.request_ms - candidate.writing_ms) * others),
+        "mfu": (others + 1) * peak_ms / replica.layout.gpus / (tpot_ms + own_prompt_ms),
+        "bandwidth_utilisation": _step_bytes(candidate, others) / replica.tuned.bytes_per_ms / step_ms,
     }
 
 
 def _step_bytes(candidate: Candidate, others: Formula) -> Formula:
-    """Read by a GPU between two tokens, if every pipeline stage has requests to work on."""
+    """Read by a GPU in a step, if every pipeline stage has requests to work on."""
     replica = candidate.replica
-    weights = replica.step_bytes - candidate.still_idle(replica.idle_bytes, others)
+    weights = replica.step_bytes - candidate.apart.still_idle(replica.idle_bytes, others)
     return weights + candidate.read_bytes * (others + 1) * replica.cache_share

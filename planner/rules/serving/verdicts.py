@@ -1,10 +1,11 @@
 """Whether a request can be served on any layout and, if not, why."""
 
-from planner.formula import Formula, Table, choose, fixed, greatest, if_, join, known, link, min_, rule
+from planner.formula import Among, Formula, Table, choose, fixed, greatest, if_, join, known, link, rule, smallest, when
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.inputs.models import Model
-from planner.rules.serving.capacity import NEVER_MS, Candidate
+from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.capacity import NEVER_MS, slowness_at
 from planner.rules.serving.speed import Deployment, Replica
 
 NO_OBSTACLE, NO_PRICE, REFUSED, NO_ROOM, SLOW, LATE = range(1, 7)
@@ -17,24 +18,30 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def deployment(self) -> Deployment:
         return self.beside(Deployment)
 
-    @rule("Candidates before its own", u.INDEX)
-    def before(self) -> Formula:
-        """Each deployment has one row for each parallel layout."""
-        return (self.number - 1) * len(LAYOUTS)
-
     @property
-    def candidates(self) -> list[Candidate]:
-        return [Candidate(self.before + number) for number in range(1, len(LAYOUTS) + 1)]
+    def candidates(self) -> Among:
+        return Among(self.beside(Prefill).before, len(LAYOUTS))
+
+    @rule("Best time for a token if split", u.MS)
+    def split_ms(self) -> Formula:
+        """For a single user, on the fastest layout that fits."""
+        return smallest(self.candidates[Candidate.split_lone_ms])
 
     @rule("Best time for a token", u.MS)
     def best_ms(self) -> Formula:
         """For a single user, on the fastest layout that fits."""
-        return min_(*(candidate.lone_ms for candidate in self.candidates))
+        return if_(self.deployment.must_split, self.split_ms, smallest(self.candidates[Candidate.lone_ms]))
 
     @rule("Best wait for the first token", u.MS)
     def best_first_ms(self) -> Formula:
         """For a single user, on the layouts that meet the speed target."""
-        return min_(*(candidate.wait_ms for candidate in self.candidates))
+        split = smallest(self.candidates[Candidate.handed_ms]) * slowness_at(self.deployment.split_slow)
+        return if_(self.deployment.must_split, split, smallest(self.candidates[Candidate.wait_ms]))
+
+    @rule("Can be served split", u.FLAG)
+    def splittable(self) -> Formula:
+        """Whether some layout reads prompts in time, and some layout writes fast enough."""
+        return (self.beside(Prefill).prompts_per_s > 0) & (self.split_ms <= self.deployment.tpot_limit_ms)
 
     @link(Model, "Model's row")
     def model(self) -> Formula:
@@ -50,7 +57,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def obstacle(self) -> Formula:
         """1: none. 2: no price. 3: the request or its kernels. 4: memory. 5: speed. 6: the wait for the first word."""
         ask = self.deployment
-        first_met: Formula = if_(known(ask.setup.price_usd), NO_OBSTACLE, NO_PRICE)
+        first_met = served = if_(known(ask.setup.price_usd), NO_OBSTACLE, NO_PRICE)
         for obstacle, met in (
             (LATE, self.best_first_ms > ask.ttft_limit_ms),
             (SLOW, self.best_ms > ask.tpot_limit_ms),
@@ -58,7 +65,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
             (REFUSED, ~ask.allowed),
         ):
             first_met = if_(met, obstacle, first_met)
-        return first_met
+        return if_(self.splittable, served, first_met)
 
     @rule("If the request is refused", u.TEXT)
     def request_reason(self) -> Formula:
@@ -79,6 +86,17 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
             ". Shorten the answer.",
         )  # fmt: skip
         return if_(ask.setup.supported, no_prompt, ask.setup.kernel_reason)
+
+    @rule("If the layout is at fault", u.TEXT)
+    def layout_reason(self) -> Formula:
+        """A pinned layout does not suit the model, or only a pipeline would hold it. Otherwise empty."""
+        ask = self.deployment
+        only_pipelines = ask.must_split & (smallest(self.candidates[Candidate.lone_ms]) < NEVER_MS)
+        unsuited = join(
+            "Layout: ", ask.request.layout, " does not suit this model, or a draft. Choose another, or auto."
+        )
+        no_split = "Layout: it runs only as a pipeline, which is not split. Serve it together."
+        return if_(self.most_gpus == 0, unsuited, when(only_pipelines, no_split))
 
     @rule("If memory is short", u.TEXT)
     def memory_reason(self) -> Formula:
@@ -118,7 +136,8 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """Why it cannot be served or has no cost, with a hint. Empty if all is well."""
         request = self.deployment.request
         no_price = join("No ", request.term, " price for ", request.gpu, ". Enter one under prices.")
-        reasons = self.request_reason, self.memory_reason, self.speed_reason, self.wait_reason
+        no_room = if_(self.layout_reason == "", self.memory_reason, self.layout_reason)
+        reasons = self.request_reason, no_room, self.speed_reason, self.wait_reason
         return choose(self.obstacle, "", no_price, *reasons)
 
     @rule("Quality risk", u.FLAG)

@@ -15,10 +15,11 @@ from planner.workbook.xlsx.styles import BODY, NOTE
 ASKED = {
     "Your choice": "model gpu context users tokens_per_second",
     "More choices": "output_tokens ttft_seconds weights kv_cache engine prefix_hit_rate term headroom spare_replicas",
+    "How it is served": "serving layout draft_tokens accepted_tokens",
 }
 ANSWERED = {
     "Cost": "fewest_gpus cost_per_month cost_per_month_low cost_per_month_high cost_per_user cost_per_m_output_tokens",
-    "Layout": "layout_name replicas batch limit",
+    "Layout": "serving layout_name replicas most_users limit prefill_layout prefill_gpus decode_gpus together_gpus",
     "Speed": "user_tokens_per_s ttft_ms output_tokens_per_s output_tokens_per_s_low output_tokens_per_s_high evidence",
     "Memory in all": "weights_gib kv_gib",
     "Memory on each GPU": "gpu_weights_gib gpu_overhead_gib gpu_cache_gib gpu_free_gib",

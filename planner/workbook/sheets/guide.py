@@ -136,7 +136,6 @@ def glossary_sheet(book: Book, sheet: Sheet) -> None:
         (column.label, column.unit.symbol, column.meaning, _kind(column), place.sheet.name, name_of(table, name))
         for (table, name), place in book.places.items()
         if (column := table.columns[name]).name != "number"
-        and not (getattr(column, "family", "") and not name.endswith("_1"))
     ]
     sheet.widen(1, 42, 18, 92, 10, 20, 38)
     row = blocks.header(sheet, FIRST_ROW, ["Quantity", "Unit", "Meaning", "Kind", "Sheet", "Name in formulas"])

@@ -29,6 +29,7 @@ SERVICE_LINES = {
         "thinking_share thinking_tokens"
     ),
     "Targets and margins": "tokens_per_second ttft_seconds regions headroom spare_replicas",
+    "How it is served": "serving layout draft_tokens accepted_tokens",
     "Load test": " ".join(name for name in Service.inputs() if name.startswith("measured_")),
     "Migration": "migration_quarter migration_model migration_gpu migration_weights",
     "Comparison": "compare_with",

@@ -18,17 +18,10 @@ from planner.workbook.xlsx.sheet import Area, Sheet
 from planner.workbook.xlsx.styles import BAND, BODY, NOTE, TOTAL
 
 SIZING_LINES = (
-    *(
-        Load.measure,
-        Load.average_load,
-        Load.peak_load,
-        Load.gpu,
-        Need.capacity,
-        Need.replica_gpus,
-        Need.limit,
-        Need.peak_gpus,
-    ),
-    *(Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus, Need.gpus_low, Need.gpus_high),
+    *(Load.measure, Load.average_load, Load.peak_load, Load.gpu),
+    *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit),
+    *(Need.peak_gpus, Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus),
+    *(Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
     *(Need.replicas, Need.utilisation, Need.evidence),
 )
 FIXED_LINES = (Load.gpu, Need.gpus)

@@ -22,7 +22,7 @@ from planner.rules.reports.alternatives import ApiBill, ServiceTotal
 from planner.rules.reports.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.reports.plan_checks import PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.kernels import Kernels
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.requests import Request
@@ -56,7 +56,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
     ),
     "Fleet workings": (PlanGpu, Fleet, GpuUse, QuarterUse, Chargeback, OrderLine),
     "Compare workings": (Pair, Best),
-    "Deployments": (Combination, Request, Setup, TunedSetup, Deployment, Verdict, Calculation),
+    "Deployments": (Combination, Request, Setup, TunedSetup, Deployment, Prefill, Verdict, Calculation),
     "Replicas": (Replica,),
     "Candidates": (Candidate,),
 }

@@ -1,0 +1,57 @@
+"""A replica that only reads prompts, and hands each request's cache over to one that writes."""
+
+from planner.formula import Formula, if_, max_, min_, rule
+from planner.rules import units as u
+from planner.rules.inputs.coefficients import Tuning
+from planner.rules.serving.capacity import NEVER_MS, CandidateTogether, slowness_at
+
+MOST_BUSY = 0.9  # assumed: past this share of its time, a queue grows quickly with any more load
+
+
+def queueing(busy: Formula) -> Formula:
+    """The wait in a queue whose server is at work for this share of the time, against the wait at half load."""
+    return busy / (1 - busy)
+
+
+class CandidatePrefill(CandidateTogether):
+    @property
+    def sending_ms(self) -> Formula:
+        """The whole prompt's cache, from one GPU."""
+        return self.deployment.handed_bytes / self.replica.tuned.handover_bytes_per_ms
+
+    @rule("A prompt, on GPUs of its own", u.FINE_MS)
+    def prompt_ms(self) -> Formula:
+        """The work that it adds, with its share of a step's fixed costs. Sending its cache overlaps, but may take longer."""
+        ask, replica = self.deployment, self.replica
+        steps = ask.prefill_tokens / (ask.setup.step_tokens * replica.pools)
+        work = self.prefill_ms * replica.tuned[Tuning.prefill_cost] + steps * replica.restart_ms
+        return max_(work, self.sending_ms / replica.layout.tp)
+
+    @property
+    def unqueued_ms(self) -> Formula:
+        return self.first_ms + self.replica.tuned[Tuning.handover_ms] + self.sending_ms / self.replica.cache_shards
+
+    @rule("First token if split, alone", u.MS)
+    def handed_ms(self) -> Formula:
+        """Reading the prompt and handing its cache over; very long if the layout cannot be used for that."""
+        return if_(self.fits & self.deployment.can_split & (self.replica.layout.pp == 1), self.unqueued_ms, NEVER_MS)
+
+    @property
+    def half_load_wait_ms(self) -> Formula:
+        return self.prompt_ms * self.replica.tuned[Tuning.prefill_queue]
+
+    def _prompts_per_s(self, slowness: Formula) -> Formula:
+        """The inverse of `queueing` gives the share of the time that it may be at work."""
+        spare_ms = max_(self.deployment.ttft_limit_ms / slowness - self.handed_ms, 0)
+        busy = min_(1 - 1 / (1 + spare_ms / self.half_load_wait_ms), MOST_BUSY)
+        return busy * u.MS_PER_SECOND / (self.prompt_ms * slowness)
+
+    @rule("Prompts that a replica reads", u.REQUESTS_PER_S)
+    def prompts_per_s(self) -> Formula:
+        """If it does nothing else, within the limit on the wait for the first word. 0 if it cannot."""
+        return self._prompts_per_s(slowness_at(self.deployment.split_slow))
+
+    @rule("Prompts that a replica reads, at slow speed", u.REQUESTS_PER_S)
+    def slow_prompts_per_s(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._prompts_per_s(self.deployment.split_slow)
