@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from planner.catalog.model_size import ModelSize
+from planner.catalog.rows import Row
 from planner.errors import InputError, suggestion
 from planner.models.checked import checked
 from planner.models.config.families import families, load_entries
@@ -14,10 +15,15 @@ from planner.models.config.sources import read_file, read_hub
 from planner.models.shape import Shape, build
 from planner.models.spec import Spec
 from planner.models.what_if.reshape import reshape
+from planner.rules.units import YES
 
 DATA = Path(__file__).with_name("data") / "models.yaml"
 HUB_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)  # owner/name
 FILE_ENDINGS = (".json", ".yaml", ".yml", ".txt", "/config")
+SERVED_FROM = re.compile(rf"served from ({HUB_ID.pattern})", re.ASCII)
+READ_FROM = re.compile(rf"(?:config\.json|config|record) of ({HUB_ID.pattern})", re.ASCII)
+INEXACT_SOURCES = ("second-hand", "16-bit weights")  # these name a copy of doubtful origin, or a quantized one
+RESHAPED = "; changed: "  # what `reshape` adds to a source
 
 
 @cache
@@ -60,6 +66,22 @@ def find_model(name: str, folder: Path) -> Shape:
 def changed_model(base: Shape | None, changes: Mapping[str, int | bool]) -> Shape:
     """The base with these dimensions changed, or with no base, the model that they describe."""
     return reshape(base, changes, ModelSize)
+
+
+def checkpoint_of(model: Row) -> str:
+    """The Hugging Face id for a row of the catalog's models, or "" if none is known.
+
+    A row holds no local path, and no checkpoint has the shape of a what-if.
+    """
+    source = str(model.get("source", ""))
+    if RESHAPED in source or model.get("kv_share_factor", 1) != 1 or model.get("k_equals_v") == YES:
+        return ""
+    if served := SERVED_FROM.search(source):
+        return served[1]
+    read = READ_FROM.search(source)
+    if read is None or any(words in source for words in INEXACT_SOURCES):
+        return ""
+    return read[1]
 
 
 def _from_hub(repo_id: str) -> Shape:

@@ -21,6 +21,7 @@ def figures(shape: Shape) -> Figures:
         "layers": _plain(shape.summed(lambda block: 1) / 2),
         "expert_layers": expert_layers,
         "state_layers": shape.summed(lambda block: block.state is not None),
+        "prediction_layers": spec.prediction_layers,
         "hidden_size": spec.hidden_size,
         "vocab_size": spec.vocab_size,
         "experts": spec.experts if expert_layers else 0,

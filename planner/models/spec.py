@@ -106,6 +106,7 @@ class Spec(Record):
     residual_streams: SizeOrZero = 0
     tower_params: Params = 0
     other_params: Params = 0
+    prediction_layers: SizeOrZero = 0  # for multi-token prediction; they are in no count of parameters or cache
     estimated_widths: bool = False  # fitted to a parameter count, so they say nothing about how the model splits
 
     # Norms and biases

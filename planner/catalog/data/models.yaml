@@ -2,6 +2,7 @@
 #   family: the model_type whose defaults apply (planner/models/config/families.yaml)
 #   base:   an earlier entry to start from
 #   source: where the dimensions come from. "config.json of X" is the file of the Hugging Face model X.
+#           X is also the checkpoint to serve, unless "served from Y" names another (checkpoint_of, in models.py).
 
 # Llama
 llama-1-7b:
@@ -63,7 +64,8 @@ llama-4-scout:
    source: config.json of meta-llama/Llama-4-Scout-17B-16E-Instruct}
 llama-4-maverick:
   {base: llama-4-scout, experts: 128, experts_every: 2, max_context: 1048576, trained_context: 0,
-   source: dimensions from config.json of meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8; 16-bit weights}
+   source: dimensions from config.json of meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8; 16-bit weights;
+     served from meta-llama/Llama-4-Maverick-17B-128E-Instruct}
 tulu-3-8b:
   {base: llama-3.1-8b,
    source: "as llama-3.1-8b, which it fine-tunes; unverified: any tokens that it adds"}
@@ -110,7 +112,8 @@ qwen3-1.7b:
    source: "config.json of Qwen/Qwen3-1.7B, as copied in aiconfigurator-core 0.12.0"}
 qwen3-4b:
   {base: qwen3-0.6b, layers: 36, hidden_size: 2560, heads: 32, mlp_width: 9728,
-   source: dimensions from config.json of Qwen/Qwen3-4B-AWQ; 16-bit weights}
+   source: dimensions from config.json of Qwen/Qwen3-4B-AWQ; 16-bit weights;
+     served from Qwen/Qwen3-4B}
 qwen3-8b:
   {base: qwen3-4b, hidden_size: 4096, mlp_width: 12288, tied_embeddings: false,
    source: config.json of Qwen/Qwen3-8B}
@@ -162,7 +165,7 @@ deepseek-v2:
 deepseek-v3:
   {family: deepseek_v3, layers: 61, hidden_size: 7168, heads: 128, mlp_width: 18432, vocab_size: 129280,
    max_context: 163840, trained_context: 4096, experts: 256, experts_per_token: 8, expert_width: 2048,
-   weights: fp8-block,
+   weights: fp8-block, prediction_layers: 1,
    source: config.json of deepseek-ai/DeepSeek-V3}
 deepseek-r1: {base: deepseek-v3, source: config.json of deepseek-ai/DeepSeek-R1}
 deepseek-v3.2:
@@ -174,10 +177,11 @@ deepseek-v4-flash:
    index_dim: 128, index_heads: 64, index_tokens: 512, experts: 256, experts_per_token: 6, expert_width: 2048,
    weights: fp8-block-ue8m0, expert_weights: mxfp4, compress_ratios: [0, 0, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4,
    128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4, 128, 4,
-   128, 4],
+   128, 4], prediction_layers: 1,
    source: config.json of deepseek-ai/DeepSeek-V4-Flash}
 kimi-k2:
   {base: deepseek-v3, heads: 64, vocab_size: 163840, max_context: 131072, experts: 384, first_dense_layers: 1,
+   prediction_layers: 0,
    source: config.json of moonshotai/Kimi-K2-Instruct}
 kimi-k2.5:
   {base: kimi-k2, max_context: 262144, tower_params: 471143920, weights: bf16, expert_weights: int4-group-32,
@@ -275,7 +279,7 @@ mixtral-8x22b:
 glm-4.5-air:
   {family: glm4_moe, layers: 46, hidden_size: 4096, heads: 96, kv_heads: 8, mlp_width: 10944, vocab_size: 151552,
    max_context: 131072, head_dim: 128, rotary_share: 0.5, attention_bias: true, experts: 128, experts_per_token: 8,
-   expert_width: 1408,
+   expert_width: 1408, prediction_layers: 1,
    source: config.json of zai-org/GLM-4.5-Air}
 glm-4.5:
   {base: glm-4.5-air, layers: 92, hidden_size: 5120, mlp_width: 12288, qk_norm: true, experts: 160,
@@ -283,7 +287,7 @@ glm-4.5:
    source: config.json of zai-org/GLM-4.5}
 glm-5:
   {family: glm_moe_dsa, layers: 78, hidden_size: 6144, heads: 64, mlp_width: 12288, vocab_size: 154880,
-   max_context: 202752, experts: 256, experts_per_token: 8, expert_width: 2048,
+   max_context: 202752, experts: 256, experts_per_token: 8, expert_width: 2048, prediction_layers: 1,
    source: config.json of zai-org/GLM-5}
 minimax-m2.5:
   {family: minimax_m2, layers: 62, hidden_size: 3072, heads: 48, kv_heads: 8, vocab_size: 200064, max_context: 196608,
@@ -312,9 +316,10 @@ nemotron-3-nano-30b-a3b:
    source: config.json of nvidia/NVIDIA-Nemotron-3-Nano-30B-A3B-BF16}
 nemotron-3-super-120b-a12b:
   {base: nemotron-3-nano-30b-a3b, layers: 88, hidden_size: 4096, state_heads: 128, experts: 512,
-   experts_per_token: 22, expert_width: 2688, expert_input: 1024,
+   experts_per_token: 22, expert_width: 2688, expert_input: 1024, prediction_layers: 1,
    blocks: MEMEMEM*EMEMEMEM*EMEMEMEM*EMEMEMEMEM*EMEMEMEMEM*EMEMEMEMEM*EMEMEMEMEM*EMEMEMEM*EMEMEMEME,
-   source: dimensions from config.json of nvidia/NVIDIA-Nemotron-3-Super-120B-A12B-FP8; 16-bit weights}
+   source: dimensions from config.json of nvidia/NVIDIA-Nemotron-3-Super-120B-A12B-FP8; 16-bit weights;
+     served from nvidia/NVIDIA-Nemotron-3-Super-120B-A12B-BF16}
 jamba-52b:
   {family: jamba, layers: 32, hidden_size: 4096, heads: 32, kv_heads: 8, mlp_width: 14336, vocab_size: 65536,
    max_context: 262144, experts: 16, experts_per_token: 2,
@@ -328,7 +333,8 @@ olmo-3-7b:
 granite-3.3-8b:
   {family: granite, layers: 40, hidden_size: 4096, heads: 32, kv_heads: 8, mlp_width: 12800, vocab_size: 49159,
    max_context: 131072, tied_embeddings: true,
-   source: dimensions from config.json of ibm-granite/granite-3.3-8b-instruct-FP8; 16-bit weights}
+   source: dimensions from config.json of ibm-granite/granite-3.3-8b-instruct-FP8; 16-bit weights;
+     served from ibm-granite/granite-3.3-8b-instruct}
 command-r7b:
   {family: cohere2, layers: 32, hidden_size: 4096, heads: 32, kv_heads: 8, mlp_width: 14336, vocab_size: 256000,
    max_context: 132096,

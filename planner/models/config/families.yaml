@@ -70,7 +70,8 @@ qwen3_moe: {qk_norm: true, use_window: false, sliding_window: 4096, kv_heads: 4,
 qwen3_vl_moe: {qk_norm: true, use_window: false}
 qwen3_next:
   {qk_norm: true, gated_attention: true, shared_gate: true, kv_heads: 2, head_dim: 256, rotary_share: 0.25, full_every: 4,
-   state_kind: delta_net, state_heads: 32, state_head_dim: 128, state_groups: 16, state_size: 128, conv_kernel: 4}
+   state_kind: delta_net, state_heads: 32, state_head_dim: 128, state_groups: 16, state_size: 128, conv_kernel: 4,
+   prediction_layers: 1}  # the config has no key for it, and vLLM 0.36 loads one (models/qwen3_next_mtp.py)
 qwen3_5: {base: qwen3_next, kv_heads: 4}
 qwen3_5_moe: {base: qwen3_next}
 

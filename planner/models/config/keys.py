@@ -69,6 +69,8 @@ _KEYS = {
     "altup_inputs": "altup_num_inputs",
     "laurel_rank": "laurel_rank",
     "residual_streams": "hc_mult",
+    # Not MiniMax-M2's num_mtp_modules: neither vLLM 0.36 nor SGLang 1.0.1 drafts with those (models/minimax_m2.py).
+    "prediction_layers": "num_nextn_predict_layers mtp_num_hidden_layers",
     "qk_norm": "use_qk_norm normalize_qk_projections qk_layernorm",
     "attention_bias": "attention_bias use_bias bias enable_bias",
     "qkv_bias": "qkv_bias use_qkv_bias",

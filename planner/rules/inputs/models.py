@@ -60,6 +60,9 @@ class Model(Table, title="Models", prefix="model"):
     layers = Input("Layers", u.DECIMAL, "The model's depth.", low=0.5)
     expert_layers = Input("Layers with experts", u.COUNT, "Each adds routing time.")
     state_layers = Input("Layers with fixed state", u.COUNT, "Linear, Mamba and convolution layers.")
+    prediction_layers = Input(
+        "Layers that draft tokens", u.COUNT, "For multi-token prediction. They are not in its size or its depth.", 0
+    )
     hidden_size = Input("Width", u.COUNT, "Numbers passed from layer to layer for each token.", low=1)
     vocab_size = Input("Vocabulary", u.COUNT, "Different tokens that it knows.", low=1)
     experts = Input("Experts", u.COUNT, "In each layer that has them.")
