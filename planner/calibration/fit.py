@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import least_squares
 
 from planner.calibration.evaluate import tuned
 from planner.calibration.predict import measured, ttft_counts
+from planner.calibration.tape import Tape
 from planner.catalog.fitted import ScopedFactors
 from planner.formula import Array, Evaluation
 from planner.rules.serving.runs import Run
@@ -20,6 +20,8 @@ from planner.rules.serving.runs import Run
 STEP = 1e-6  # in a coefficient's logarithm, for derivatives
 TOLERANCE = 1e-4  # the fit stops when a round lowers the cost by less than this share
 MOST_ROUNDS = 60
+LONGEST_STEP = 2  # in spreads, for any one factor in a round
+STEP_SHARES = (1.6, 1, 0.4, 0.1)  # a round takes the best of these; reweighting tends to fall short
 SMALLEST_PREDICTION = 1e-3  # keeps the logarithm finite where a cache has no room
 DIGITS = 4
 TTFT_NOISE = 2  # times that of TPOT: 27% against 14% between engines on the same set-up
@@ -61,60 +63,67 @@ class _Problem:
     """The variables are the factors' logarithms, each in units of its spread."""
 
     def __init__(self, evaluation: Evaluation, unknowns: Sequence[Unknown], targets: Sequence[Target]) -> None:
-        self.evaluation, self.targets = evaluation, targets
-        self.names = list(dict.fromkeys(unknown.name for unknown in unknowns))
-        self.name_of = np.array([self.names.index(unknown.name) for unknown in unknowns])
-        self.reach = np.array([unknown.runs * unknown.spread for unknown in unknowns])  # by unknown and run
-        observed = np.log([target.observed for target in targets])
-        self.kept = np.isfinite(observed + self._predicted(evaluation))
-        self.observed, (target_of, self.run_of) = observed[self.kept], np.nonzero(self.kept)
-        self.noise = np.array([target.noise for target in targets])[target_of]
-        self.weights = np.array([target.weights for target in targets])[self.kept]
+        names = list(dict.fromkeys(unknown.name for unknown in unknowns))
+        self.tape = Tape(evaluation, list(map(tuned, names)), [tuned(target.name) for target in targets])
+        self.name_of = np.array([names.index(unknown.name) for unknown in unknowns])
+        self.of_name = np.eye(len(names))[:, self.name_of]
+        reach = np.array([unknown.runs * unknown.spread for unknown in unknowns])
+        self.reach, self.group_of = _distinct_columns(reach)  # by unknown, and by group of runs with the same scopes
+        self.observed = np.log([target.observed for target in targets])
+        self.noise = np.array([[target.noise] for target in targets])
+        self.kept = np.isfinite(self.observed + self.tape.outputs(self.tape.inputs))
+        self.weights = np.where(self.kept, [target.weights for target in targets], 0)
 
-    def _predicted(self, evaluation: Evaluation) -> Array:
-        columns = [evaluation.column(Run, target.name) for target in self.targets]
-        return np.log(np.maximum(columns, SMALLEST_PREDICTION))
+    def _errors(self, predicted: Array) -> Array:
+        return np.where(self.kept, np.log(np.maximum(predicted, SMALLEST_PREDICTION)) - self.observed, 0) / self.noise
 
-    def _errors(self, evaluation: Evaluation) -> Array:
-        errors: Array = (self._predicted(evaluation)[self.kept] - self.observed) / self.noise
-        return errors
+    def errors(self, variables: Array) -> Array:
+        """By target and run."""
+        factors = np.exp(self.of_name * variables @ self.reach)
+        return self._errors(self.tape.outputs(self.tape.inputs * factors[:, self.group_of]))
 
-    def _at(self, variables: Array) -> Evaluation:
-        evaluation = self.evaluation
-        for number, name in enumerate(self.names):
-            own = self.name_of == number
-            values = self.evaluation[tuned(name)] * np.exp(variables[own] @ self.reach[own])
-            evaluation = evaluation.with_column(tuned(name), values)
-        return evaluation
+    def cost(self, variables: Array) -> float:
+        """Soft L1 on the errors, and plain squares on the priors."""
+        return float((self.weights * (np.hypot(1, self.errors(variables)) - 1)).sum() + variables @ variables / 2)
 
-    def residuals(self, variables: Array) -> Array:
-        return np.concatenate([self._errors(self._at(variables)), variables])
+    def step(self, variables: Array) -> Array:
+        """Gauss-Newton, reweighted. One evaluation for each coefficient serves all its scopes."""
+        errors = self.errors(variables)
+        nudged = [self._errors(self.tape.outputs_with(name, np.exp(STEP))) for name in range(len(self.of_name))]
+        slopes, weights = (np.array(nudged) - errors) / STEP, self.weights / np.hypot(1, errors)
+        gradient, curvature = variables.copy(), np.eye(len(variables))
+        for group, reach in enumerate(self.reach.T):
+            own = self.kept & (self.group_of == group)
+            weighted = slopes[:, own] * weights[own]
+            gradient += (weighted @ errors[own])[self.name_of] * reach
+            curvature += (weighted @ slopes[:, own].T)[np.ix_(self.name_of, self.name_of)] * np.outer(reach, reach)
+        step: Array = -np.linalg.solve(curvature, gradient)
+        return step / max(np.abs(step).max() / LONGEST_STEP, 1)
 
-    def jacobian(self, variables: Array) -> Array:
-        """One evaluation for each coefficient serves all its scopes, since runs do not affect each other."""
-        evaluation = self._at(variables)
-        errors = self._errors(evaluation)
-        nudged = (evaluation.with_column(tuned(name), evaluation[tuned(name)] * np.exp(STEP)) for name in self.names)
-        slopes = np.array([(self._errors(other) - errors) / STEP for other in nudged])
-        return np.vstack([(slopes[self.name_of] * self.reach[:, self.run_of]).T, np.eye(len(variables))])
 
-    def loss(self, squares: Array) -> Array:
-        """Soft L1 on the errors and plain squares on the priors, with its slope. Curvature is left out, as in IRLS."""
-        loss = np.array([squares, np.ones_like(squares), np.zeros_like(squares)])
-        count = len(self.observed)
-        root = np.sqrt(1 + squares[:count])
-        loss[:2, :count] = 2 * (root - 1) * self.weights, self.weights / root
-        return loss
+def _distinct_columns(matrix: Array) -> tuple[Array, Array]:
+    """Those columns, and which of them each column is."""
+    codes = pd.factorize(pd.Series([column.tobytes() for column in matrix.T]))[0]
+    return matrix[:, np.unique(codes, return_index=True)[1]], codes
+
+
+def _minimum(problem: _Problem) -> Array:
+    variables = np.zeros(len(problem.name_of))
+    cost = problem.cost(variables)
+    for _ in range(MOST_ROUNDS):
+        tries = variables + np.outer(STEP_SHARES, problem.step(variables))
+        costs = np.nan_to_num([problem.cost(each) for each in tries], nan=np.inf)
+        gain = cost - costs.min()
+        if gain > 0:
+            variables, cost = tries[costs.argmin()], costs.min()
+        if gain <= cost * TOLERANCE:
+            break
+    return variables
 
 
 def fit(evaluation: Evaluation, unknowns: Sequence[Unknown], targets: Sequence[Target]) -> ScopedFactors:
     """The factors, by scope and coefficient, that bring the evaluation closest to the targets."""
-    problem = _Problem(evaluation, unknowns, targets)
-    best = least_squares(
-        problem.residuals, np.zeros(len(unknowns)), problem.jacobian, loss=problem.loss, ftol=TOLERANCE,
-        max_nfev=MOST_ROUNDS, tr_solver="lsmr" if len(unknowns) > len(problem.names) else "exact",
-    )  # fmt: skip
     factors: ScopedFactors = {}
-    for unknown, variable in zip(unknowns, best.x, strict=True):
+    for unknown, variable in zip(unknowns, _minimum(_Problem(evaluation, unknowns, targets)), strict=True):
         factors.setdefault(unknown.scope, {})[unknown.name] = rounded(np.exp(variable * unknown.spread))
     return factors
