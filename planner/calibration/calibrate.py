@@ -67,14 +67,19 @@ def _reference(runs: pd.DataFrame, fitted: Fitted) -> Rows:
 
 
 def calibration_factors(runs: pd.DataFrame, fitted: Fitted) -> Factors:
-    """The factors that these runs call for. Those that they leave at 1 are not listed."""
+    """The factors that these runs call for. Those that they leave at 1 are not listed.
+
+    A calibrated GPU is taken to run the engine that was measured, however old, so dates are dropped.
+    """
     everyone = np.ones(len(runs))
     unknowns = [
         Unknown(name, CALIBRATION, everyone, declared.prior.spread)
         for name, declared in coefficients_of(SpeedTuning).items()
         if declared.prior.spread
     ]
-    factors = fit(evaluated(runs, fitted), unknowns, speed_targets(runs, everyone, NOISE))[CALIBRATION]
+    factors = fit(evaluated(runs.assign(date=None), fitted), unknowns, speed_targets(runs, everyone, NOISE))[
+        CALIBRATION
+    ]
     return {name: factor for name, factor in factors.items() if factor != 1}
 
 
