@@ -11,6 +11,7 @@ from planner.calibration.fit import Target, Unknown, fit, rounded, speed_targets
 from planner.calibration.predict import measured
 from planner.calibration.reading.csv_files import csv_runs, read_runs_text
 from planner.calibration.reading.rows import FIGURES, checked_runs
+from planner.calibration.replicas import is_split, one_replica
 from planner.catalog.catalog import shipped_catalog
 from planner.catalog.fitted import Evidence, Factors, Fitted, MeasuredModel
 from planner.catalog.speed import gpu_record, model_record
@@ -19,12 +20,17 @@ from planner.rules.inputs.coefficients import BASE, Coefficient, MemoryTuning, S
 from planner.rules.serving.runs import Run
 from planner.rules.serving.setups import Setup
 
-SERVING, OTHER, MEMORY = "serving.csv", "serving-other.csv", "memory.csv"
+SERVING, OTHER, SCALE, MEMORY = "serving.csv", "serving-other.csv", "serving-scale.csv", "memory.csv"
+SPEED_FILES = (SERVING, OTHER, SCALE)
+FOLDERS = {SERVING: "measurements", OTHER: "measurements", SCALE: "scale", MEMORY: "measurements"}
+TOGETHER, DRAFT, SPLIT, SPLIT_DRAFT = MODES = ("together", "together, with a draft", "split", "split, with a draft")
 # Chosen by the error on left-out models. Runs of one series share their errors, so n of them count as n^0.65.
-FILE_WEIGHTS = {SERVING: 0.13, OTHER: 0.08}
-SERIES = ["shape", "gpu", "engine", "weights", "source"]
+FILE_WEIGHTS = {SERVING: 0.1, OTHER: 0.07, SCALE: 0.06}
+SERIES = ["shape", "gpu", "engine", "weights", "source", "mode"]
 SERIES_DISCOUNT = 0.35
 SPEED_NOISE = 0.08
+ACCEPTANCE = ("first_accepted", "next_accepted")
+ACCEPTANCE_NOISE = 0.07  # the spread among runs of one model with one length of draft
 MEMORY_NOISE = 0.003
 MARGIN_STEP_GIB = 0.25
 PUBLISHED_MEMORY_SHARE = "90%"  # for runs that state none: the default of vLLM and TensorRT-LLM when they were made
@@ -35,14 +41,16 @@ def read_measurements(folder: Path, *files: str) -> pd.DataFrame:
     """The runs in these files. Models of the same depth, width and number of experts share a `shape`."""
     frames = []
     for file in files:
-        typed = csv_runs(read_runs_text(folder / file), folder / file)
+        path = folder / FOLDERS[file] / file
+        typed = csv_runs(read_runs_text(path), path)
         for run in typed:
             run.values.setdefault("memory_utilization", PUBLISHED_MEMORY_SHARE)
         frames.append(checked_runs(typed, shipped_catalog()).assign(file=file))
-    runs = pd.concat(frames, ignore_index=True)
+    runs = one_replica(pd.concat(frames, ignore_index=True))
     sizes = runs[FIGURES].map(lambda row: (row["layers"], row["hidden_size"], row["experts"]))
     labels = runs["model"].map(lambda model: Path(model.removesuffix("/config.json")).name.split("--")[-1])
-    return runs.assign(shape=labels.groupby(sizes).transform("first"))
+    modes = np.array(MODES)[2 * is_split(runs) + runs["speculative"].astype(bool)]
+    return runs.assign(shape=labels.groupby(sizes).transform("first"), mode=modes)
 
 
 def _priors(declared: dict[str, Coefficient]) -> Factors:
@@ -102,13 +110,26 @@ def run_weights(runs: pd.DataFrame) -> "pd.Series[float]":
     return runs["file"].map(FILE_WEIGHTS) * runs.groupby(SERIES)["file"].transform("size") ** -SERIES_DISCOUNT
 
 
+def _with_acceptance(runs: pd.DataFrame, start: Fitted) -> Fitted:
+    """The usual gain from a draft is fitted to the runs that measured it, so that it absorbs no error in speed."""
+    stated = runs[runs["accepted_tokens"].notna() & runs["draft_tokens"].notna()]
+    if stated.empty:
+        return start
+    everyone, declared = np.ones(len(stated)), coefficients_of(SpeedTuning)
+    unknowns = [Unknown(name, BASE, everyone, declared[name].prior.spread) for name in ACCEPTANCE]
+    target = Target("usual_accepted_tokens", measured(stated, "accepted_tokens"), everyone, ACCEPTANCE_NOISE)
+    factors = fit(evaluated(stated, start), unknowns, [target])
+    return start | {"coefficients": {BASE: _times(start["coefficients"][BASE], factors[BASE])}}
+
+
 def fit_speed(runs: pd.DataFrame, start: Fitted) -> Fitted:
     """Fit the speed coefficients. `start` holds their priors, and the fitted overhead."""
+    start = _with_acceptance(runs, start)
     evaluation = evaluated(runs, start)
     everyone, generations = np.full(len(runs), BASE, object), evaluation[Setup().gpu.generation]
     unknowns = []
     for name, declared in (coefficients_of(SpeedTuning) | coefficients_of(Run)).items():
-        unknowns += _scoped(name, everyone, declared.prior.spread)
+        unknowns += _scoped(name, everyone, 0 if name in ACCEPTANCE else declared.prior.spread)
         unknowns += _scoped(name, generations, declared.prior.by_generation)
         unknowns += _scoped(name, runs["engine"].to_numpy(object), declared.prior.by_engine)
     factors = fit(evaluation, unknowns, speed_targets(runs, run_weights(runs).to_numpy(float), SPEED_NOISE))

@@ -1,74 +1,86 @@
-# Written by benchmarks/refit.py from 2,424 published runs and 48 start-up logs. See docs/accuracy.md.
+# Written by benchmarks/refit.py from 4,151 published runs and 48 start-up logs. See docs/accuracy.md.
 coefficients:
-  base: {layer_us: 34.87, width_us: 6.404, full_layer_us: 8.35, latent_layer_us: 24.9, sparse_layer_us: 65.84, state_layer_us: 20.7,
-    expert_layer_us: 28.82, shared_expert_us: 18.48, scaling_us: 4.343, four_bit_us: 8.733, all_reduce_us: 2.576,
-    pcie_sync: 2.238, all_to_all_us: 16.33, network_us: 20.0, weight_bandwidth: 0.7664, expert_bandwidth: 0.771,
-    cache_bandwidth: 0.7837, fp8_cache: 0.7677, link_bandwidth: 0.624, dense_compute: 0.6623, expert_compute: 0.3104,
-    narrow_expert: 191.7, weight_only_compute: 0.8016, attention_compute: 0.5095, cache_compute: 0.3853, activation_bytes: 32.98,
-    writing_cost: 1.411, host_us: 14.42, pipeline_idle: 0.1277, stall: 0.9315, prompt_launch: 12.53, interruption: 0.2623,
-    receive_ms: 10.41, queue: 0.6365, queue_launch: 0.2592, queue_power: 0.601, logit_bytes: 15.89, runtime_gib: 0.3282,
-    collectives_gib: 2.216, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75, network_bandwidth: 0.65,
-    unhidden: 0.3, prompt_sharing: 0.7, expert_progress: 1.2, first_accepted: 0.8, next_accepted: 0.65, draft_layers: 2,
-    draft_cache: 0.5, prefill_cost: 1, handover_ms: 100, prefill_queue: 1.5}
-  ada: {layer_us: 0.9938, width_us: 1.0, full_layer_us: 0.9985, latent_layer_us: 1.0, expert_layer_us: 0.9796, shared_expert_us: 1.0,
-    scaling_us: 1.0, four_bit_us: 0.9974, all_reduce_us: 1.0, weight_bandwidth: 1.002, expert_bandwidth: 1.012,
-    cache_bandwidth: 0.977, fp8_cache: 0.998, link_bandwidth: 1.0, dense_compute: 0.9984, expert_compute: 1.016,
-    attention_compute: 1.003, cache_compute: 1.001, activation_bytes: 1.003, writing_cost: 1.008, host_us: 1.014,
-    prompt_launch: 0.9946}
-  ampere: {layer_us: 1.076, width_us: 1.029, full_layer_us: 1.017, latent_layer_us: 1.0, expert_layer_us: 0.9754,
-    shared_expert_us: 1.001, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.105, weight_bandwidth: 0.9177,
-    expert_bandwidth: 1.005, cache_bandwidth: 0.98, fp8_cache: 1.0, link_bandwidth: 1.002, dense_compute: 0.984,
-    expert_compute: 1.118, attention_compute: 0.9923, cache_compute: 0.9942, activation_bytes: 0.9985, writing_cost: 1.071,
-    host_us: 1.023, prompt_launch: 0.9597}
-  blackwell: {layer_us: 0.6876, width_us: 0.8872, full_layer_us: 0.9188, latent_layer_us: 1.02, expert_layer_us: 0.7103,
-    shared_expert_us: 0.9969, scaling_us: 0.9924, four_bit_us: 0.9135, all_reduce_us: 0.768, weight_bandwidth: 1.063,
-    expert_bandwidth: 1.126, cache_bandwidth: 0.9484, fp8_cache: 0.9936, link_bandwidth: 0.9067, dense_compute: 0.9884,
-    expert_compute: 0.8068, attention_compute: 0.9324, cache_compute: 1.048, activation_bytes: 1.039, writing_cost: 1.066,
-    host_us: 0.8115, prompt_launch: 1.038}
-  blackwell-rtx: {layer_us: 0.9477, width_us: 0.9946, full_layer_us: 0.9862, latent_layer_us: 1.0, expert_layer_us: 0.9173,
-    shared_expert_us: 1.0, scaling_us: 0.9928, four_bit_us: 0.9825, all_reduce_us: 1.096, weight_bandwidth: 1.032,
-    expert_bandwidth: 1.228, cache_bandwidth: 1.201, fp8_cache: 1.035, link_bandwidth: 0.9236, dense_compute: 1.077,
-    expert_compute: 1.14, attention_compute: 1.069, cache_compute: 1.048, activation_bytes: 0.9894, writing_cost: 0.8628,
-    host_us: 0.9073, prompt_launch: 1.011}
-  cdna3: {layer_us: 1.154, width_us: 1.016, full_layer_us: 1.022, latent_layer_us: 1.079, expert_layer_us: 1.852,
-    shared_expert_us: 1.014, scaling_us: 1.007, four_bit_us: 1.0, all_reduce_us: 0.9791, weight_bandwidth: 0.9458,
-    expert_bandwidth: 0.7236, cache_bandwidth: 0.9417, fp8_cache: 0.9718, link_bandwidth: 0.947, dense_compute: 0.9419,
-    expert_compute: 0.8742, attention_compute: 0.9731, cache_compute: 0.9751, activation_bytes: 1.028, writing_cost: 1.104,
-    host_us: 1.109, prompt_launch: 1.134}
-  cdna4: {layer_us: 1.087, width_us: 1.05, full_layer_us: 1.026, latent_layer_us: 0.943, expert_layer_us: 0.8058,
-    shared_expert_us: 0.988, scaling_us: 1.016, four_bit_us: 1.064, all_reduce_us: 1.003, weight_bandwidth: 0.9607,
-    expert_bandwidth: 1.059, cache_bandwidth: 0.9442, fp8_cache: 0.9696, link_bandwidth: 1.026, dense_compute: 0.9756,
-    expert_compute: 0.9579, attention_compute: 0.9813, cache_compute: 0.9897, activation_bytes: 1.017, writing_cost: 1.041,
-    host_us: 1.049, prompt_launch: 1.071}
-  hopper: {layer_us: 1.089, width_us: 0.9517, full_layer_us: 1.002, latent_layer_us: 0.9313, expert_layer_us: 1.141,
-    shared_expert_us: 1.01, scaling_us: 0.9662, four_bit_us: 1.025, all_reduce_us: 0.767, weight_bandwidth: 1.046,
-    expert_bandwidth: 0.954, cache_bandwidth: 1.078, fp8_cache: 1.008, link_bandwidth: 1.255, dense_compute: 1.06,
-    expert_compute: 0.9278, attention_compute: 1.076, cache_compute: 0.9281, activation_bytes: 0.8968, writing_cost: 0.9934,
-    host_us: 1.107, prompt_launch: 0.8274}
-  sglang: {layer_us: 1.01, width_us: 0.9644, full_layer_us: 0.9929, latent_layer_us: 0.8816, expert_layer_us: 1.032,
-    shared_expert_us: 0.9766, scaling_us: 1.001, four_bit_us: 0.9311, all_reduce_us: 0.8945, weight_bandwidth: 0.9767,
-    expert_bandwidth: 1.046, cache_bandwidth: 0.9103, fp8_cache: 0.9582, link_bandwidth: 1.006, dense_compute: 0.9727,
-    expert_compute: 0.8773, attention_compute: 0.9744, cache_compute: 0.9949, activation_bytes: 1.0, writing_cost: 1.055,
-    host_us: 1.143, stall: 1.011, prompt_launch: 1.35, interruption: 0.8612, receive_ms: 1.027, queue: 1.278, queue_launch: 1.123,
-    queue_power: 1.095}
-  trtllm: {layer_us: 0.9575, width_us: 0.9712, full_layer_us: 0.9635, latent_layer_us: 1.108, expert_layer_us: 0.9262,
-    shared_expert_us: 1.017, scaling_us: 0.9623, four_bit_us: 1.007, all_reduce_us: 0.9016, weight_bandwidth: 1.007,
-    expert_bandwidth: 1.098, cache_bandwidth: 1.2, fp8_cache: 1.092, link_bandwidth: 1.049, dense_compute: 1.044,
-    expert_compute: 1.001, attention_compute: 1.076, cache_compute: 1.016, activation_bytes: 0.9672, writing_cost: 0.9397,
-    host_us: 0.8368, stall: 0.9622, prompt_launch: 0.8991, interruption: 0.8702, receive_ms: 0.9616, queue: 0.9996,
-    queue_launch: 1.127, queue_power: 1.007}
-  vllm: {layer_us: 1.011, width_us: 1.029, full_layer_us: 1.03, latent_layer_us: 1.008, expert_layer_us: 1.074,
-    shared_expert_us: 1.011, scaling_us: 1.026, four_bit_us: 1.055, all_reduce_us: 1.058, weight_bandwidth: 0.9975,
-    expert_bandwidth: 0.8844, cache_bandwidth: 0.9387, fp8_cache: 0.9447, link_bandwidth: 0.9563, dense_compute: 0.9892,
-    expert_compute: 1.038, attention_compute: 0.9615, cache_compute: 0.98, activation_bytes: 1.017, writing_cost: 1.066,
-    host_us: 1.033, stall: 1.044, prompt_launch: 0.8352, interruption: 1.224, receive_ms: 0.947, queue: 0.8181,
-    queue_launch: 0.9198, queue_power: 0.9845}
-statistics: {mean_queue: 0.6567, median_queue: 0.4427}
+  base: {layer_us: 29.9, width_us: 6.101, full_layer_us: 7.431, latent_layer_us: 19.59, sparse_layer_us: 67.32,
+    state_layer_us: 17.81, expert_layer_us: 19.59, shared_expert_us: 12.55, scaling_us: 4.585, four_bit_us: 5.5,
+    four_bit_dense_us: 12.96, all_reduce_us: 2.903, pcie_sync: 2.22, all_to_all_us: 26.04, expert_copy_bytes: 3.105,
+    network_us: 78.5, network_bandwidth: 0.6406, weight_bandwidth: 0.7562, expert_bandwidth: 0.7146, four_bit_experts: 1.249,
+    busiest_gpu: 1.289, cache_bandwidth: 0.801, fp8_cache: 0.7564, link_bandwidth: 0.5367, dense_compute: 0.6481,
+    expert_compute: 0.2796, narrow_expert: 130.9, weight_only_compute: 0.7785, attention_compute: 0.5135, cache_compute: 0.5929,
+    cache_unhidden: 0.2995, activation_bytes: 36.35, writing_cost: 1.312, unhidden: 0.4092, host_us: 13.08, pipeline_idle: 0.1289,
+    stall: 0.9054, prompt_launch: 13.56, interruption: 0.2899, shared_start: 0.1654, receive_ms: 10.35, queue: 0.5915,
+    queue_launch: 0.254, queue_power: 0.61, prompt_sharing: 0.7819, expert_progress: 1.397, first_accepted: 0.8104,
+    next_accepted: 0.5938, draft_step_us: 1591.0, draft_host_us: 14.42, draft_layers: 1.866, draft_cache: 0.505,
+    handover_ms: 204.6, prefill_queue: 1.595, prefill_wait_ms: 1417.0, logit_bytes: 15.89, runtime_gib: 0.3276,
+    collectives_gib: 2.349, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
+  ada: {layer_us: 0.9902, width_us: 0.9991, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9827,
+    shared_expert_us: 1.0, scaling_us: 0.9996, four_bit_us: 0.9977, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.009,
+    expert_bandwidth: 1.021, cache_bandwidth: 0.9988, fp8_cache: 1.002, link_bandwidth: 1.0, dense_compute: 1.01,
+    expert_compute: 1.02, attention_compute: 1.001, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9909,
+    host_us: 1.003, prompt_launch: 0.9951, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  ampere: {layer_us: 1.059, width_us: 1.025, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9831,
+    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.106, all_to_all_us: 1.0, weight_bandwidth: 0.9206,
+    expert_bandwidth: 1.005, cache_bandwidth: 0.9793, fp8_cache: 1.0, link_bandwidth: 0.9967, dense_compute: 0.9806,
+    expert_compute: 1.097, attention_compute: 0.9851, cache_compute: 0.9995, activation_bytes: 1.001, writing_cost: 1.066,
+    host_us: 1.017, prompt_launch: 0.9651, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  blackwell: {layer_us: 0.678, width_us: 0.8828, full_layer_us: 0.8995, latent_layer_us: 0.967, expert_layer_us: 0.7,
+    shared_expert_us: 0.9638, scaling_us: 0.9783, four_bit_us: 0.8708, all_reduce_us: 0.7387, all_to_all_us: 0.9755,
+    weight_bandwidth: 1.05, expert_bandwidth: 1.059, cache_bandwidth: 0.946, fp8_cache: 0.9742, link_bandwidth: 0.9165,
+    dense_compute: 0.9609, expert_compute: 0.8458, attention_compute: 0.8981, cache_compute: 1.116, activation_bytes: 1.052,
+    writing_cost: 0.8082, host_us: 0.8262, prompt_launch: 1.078, draft_step_us: 0.7649, draft_host_us: 0.9938, handover_ms: 0.912,
+    prefill_queue: 1.031, prefill_wait_ms: 1.197}
+  blackwell-rtx: {layer_us: 0.9351, width_us: 0.9922, full_layer_us: 0.983, latent_layer_us: 1.0, expert_layer_us: 0.9138,
+    shared_expert_us: 0.9976, scaling_us: 0.9893, four_bit_us: 0.9898, all_reduce_us: 1.088, all_to_all_us: 0.996,
+    weight_bandwidth: 1.04, expert_bandwidth: 1.267, cache_bandwidth: 1.192, fp8_cache: 1.031, link_bandwidth: 0.9069,
+    dense_compute: 1.074, expert_compute: 1.133, attention_compute: 1.065, cache_compute: 1.004, activation_bytes: 0.9888,
+    writing_cost: 0.8899, host_us: 0.9197, prompt_launch: 1.012, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
+    prefill_queue: 1.0, prefill_wait_ms: 1.0}
+  cdna3: {layer_us: 1.197, width_us: 1.023, full_layer_us: 1.026, latent_layer_us: 1.072, expert_layer_us: 1.552,
+    shared_expert_us: 1.011, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.051, all_to_all_us: 1.0, weight_bandwidth: 0.9564,
+    expert_bandwidth: 0.7468, cache_bandwidth: 0.9502, fp8_cache: 0.9748, link_bandwidth: 0.9308, dense_compute: 0.9499,
+    expert_compute: 0.9038, attention_compute: 0.9801, cache_compute: 0.9982, activation_bytes: 1.028, writing_cost: 1.122,
+    host_us: 1.095, prompt_launch: 1.11, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  cdna4: {layer_us: 0.9888, width_us: 1.018, full_layer_us: 1.027, latent_layer_us: 0.8805, expert_layer_us: 0.78,
+    shared_expert_us: 1.003, scaling_us: 1.032, four_bit_us: 1.031, all_reduce_us: 1.018, all_to_all_us: 1.076,
+    weight_bandwidth: 0.9452, expert_bandwidth: 0.952, cache_bandwidth: 0.9578, fp8_cache: 0.9808, link_bandwidth: 0.9262,
+    dense_compute: 0.9679, expert_compute: 0.8224, attention_compute: 1.022, cache_compute: 0.9285, activation_bytes: 1.021,
+    writing_cost: 1.278, host_us: 0.9684, prompt_launch: 1.081, draft_step_us: 1.104, draft_host_us: 1.064, handover_ms: 0.9528,
+    prefill_queue: 0.9959, prefill_wait_ms: 1.02}
+  hopper: {layer_us: 1.145, width_us: 0.9769, full_layer_us: 1.005, latent_layer_us: 1.013, expert_layer_us: 1.209,
+    shared_expert_us: 1.017, scaling_us: 0.9772, four_bit_us: 1.01, all_reduce_us: 0.811, all_to_all_us: 1.043,
+    weight_bandwidth: 1.031, expert_bandwidth: 0.9732, cache_bandwidth: 1.064, fp8_cache: 1.009, link_bandwidth: 1.315,
+    dense_compute: 1.061, expert_compute: 0.9604, attention_compute: 1.088, cache_compute: 0.9965, activation_bytes: 0.899,
+    writing_cost: 1.013, host_us: 1.149, prompt_launch: 0.8137, draft_step_us: 1.379, draft_host_us: 1.036, handover_ms: 1.244,
+    prefill_queue: 0.9932, prefill_wait_ms: 0.9769}
+  sglang: {layer_us: 1.002, width_us: 0.9715, full_layer_us: 0.9899, latent_layer_us: 0.9371, expert_layer_us: 0.9858,
+    shared_expert_us: 0.9891, scaling_us: 1.01, four_bit_us: 0.9694, all_reduce_us: 0.9436, all_to_all_us: 1.106,
+    weight_bandwidth: 0.9689, expert_bandwidth: 1.037, cache_bandwidth: 0.9546, fp8_cache: 0.9769, link_bandwidth: 0.8742,
+    dense_compute: 0.967, expert_compute: 0.8153, attention_compute: 0.9346, cache_compute: 0.965, activation_bytes: 1.016,
+    writing_cost: 1.141, host_us: 1.074, stall: 1.017, prompt_launch: 1.349, interruption: 0.9388, receive_ms: 1.014,
+    queue: 1.239, queue_launch: 1.149, queue_power: 1.101, draft_step_us: 1.216, draft_host_us: 1.076, handover_ms: 0.7466,
+    prefill_queue: 1.094, prefill_wait_ms: 1.608}
+  trtllm: {layer_us: 0.9402, width_us: 0.963, full_layer_us: 0.9642, latent_layer_us: 1.024, expert_layer_us: 0.8997,
+    shared_expert_us: 1.002, scaling_us: 0.9616, four_bit_us: 0.9718, all_reduce_us: 0.8751, all_to_all_us: 0.9488,
+    weight_bandwidth: 1.013, expert_bandwidth: 1.059, cache_bandwidth: 1.152, fp8_cache: 1.063, link_bandwidth: 1.092,
+    dense_compute: 1.039, expert_compute: 1.053, attention_compute: 1.12, cache_compute: 1.058, activation_bytes: 0.9674,
+    writing_cost: 0.9032, host_us: 0.8556, stall: 0.9567, prompt_launch: 0.9638, interruption: 0.8857, receive_ms: 0.9668,
+    queue: 0.9977, queue_launch: 1.086, queue_power: 1.01, draft_step_us: 0.9568, draft_host_us: 1.018, handover_ms: 1.56,
+    prefill_queue: 0.943, prefill_wait_ms: 0.8786}
+  vllm: {layer_us: 1.014, width_us: 1.027, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.078,
+    shared_expert_us: 1.005, scaling_us: 1.023, four_bit_us: 1.011, all_reduce_us: 1.079, all_to_all_us: 1.0, weight_bandwidth: 0.9937,
+    expert_bandwidth: 0.8868, cache_bandwidth: 0.944, fp8_cache: 0.9506, link_bandwidth: 1.018, dense_compute: 0.9949,
+    expert_compute: 1.034, attention_compute: 0.967, cache_compute: 0.9983, activation_bytes: 1.01, writing_cost: 1.013,
+    host_us: 1.041, stall: 1.031, prompt_launch: 0.8007, interruption: 1.177, receive_ms: 0.9526, queue: 0.8346,
+    queue_launch: 0.9296, queue_power: 0.9823, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+statistics: {mean_queue: 0.651, median_queue: 0.5115}
 releases:
-  before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6052}
-  before 0.13, small GPU: {logit_bytes: 0.3672, runtime_gib: 0.8218, collectives_gib: 0.2554}
-  from 0.21, large GPU: {logit_bytes: 0.4907, runtime_gib: 0.6059, collectives_gib: 1.0}
-  from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.413, collectives_gib: 1.0}
+  before 0.13, large GPU: {logit_bytes: 2.193, runtime_gib: 2.042, collectives_gib: 0.5711}
+  before 0.13, small GPU: {logit_bytes: 0.3628, runtime_gib: 0.8245, collectives_gib: 0.2425}
+  from 0.21, large GPU: {logit_bytes: 0.4908, runtime_gib: 0.6058, collectives_gib: 1.0}
+  from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.421, collectives_gib: 1.0}
 ttft_range: {slow: 1.93, fast: 0.57}
 ranges:
   calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.08, draft_fast: 0.93, split_slow: 1.08, split_fast: 0.93}
@@ -80,6 +92,7 @@ gpus:
 - {name: B200, generation: blackwell, bandwidth_gb_s: 7700.0, bf16_tflops: 2250.0}
 - {name: B300, generation: blackwell, bandwidth_gb_s: 7750.0, bf16_tflops: 2250.0}
 - {name: GB200, generation: blackwell, bandwidth_gb_s: 8000.0, bf16_tflops: 2500.0}
+- {name: GB300, generation: blackwell, bandwidth_gb_s: 8000.0, bf16_tflops: 2500.0}
 - {name: H100-SXM, generation: hopper, bandwidth_gb_s: 3350.0, bf16_tflops: 989.0}
 - {name: H20, generation: hopper, bandwidth_gb_s: 4000.0, bf16_tflops: 148.0}
 - {name: H200-SXM, generation: hopper, bandwidth_gb_s: 4800.0, bf16_tflops: 989.0}

@@ -26,10 +26,13 @@ class Prior(NamedTuple):
 @dataclass(eq=False, kw_only=True)
 class Coefficient(Input):
     prior: Prior
+    neutral: float | None  # for older fits, which lack it: the value that leaves their one-server speeds as they were
 
 
-def coefficient(label: str, meaning: str, *prior: float, low: float = SMALLEST) -> Coefficient:
-    return Coefficient(label, u.FACTOR, meaning, 1, low=low, high=LARGEST, prior=Prior(*prior))
+def coefficient(
+    label: str, meaning: str, *prior: float, low: float = SMALLEST, neutral: float | None = None
+) -> Coefficient:
+    return Coefficient(label, u.FACTOR, meaning, 1, low=low, high=LARGEST, prior=Prior(*prior), neutral=neutral)
 
 
 def coefficients_of(table: type[Table]) -> dict[str, Coefficient]:
@@ -64,18 +67,37 @@ class SpeedTuning(Table):
         0.3,
         0.2,
     )
+    four_bit_dense_us = coefficient(
+        "Time added by 4-bit dense layers (µs)", "Converting their inputs, for each billion feed-forward weights.",
+        10, 1, neutral=0.001,
+    )  # fmt: skip
     all_reduce_us = coefficient("Time to sync GPUs (µs)", "Once, plus once for each doubling.", 4, 0.5, 0.45, 0.3)
     pcie_sync = coefficient(
         "Slowdown of syncing over PCIe (×)", "How many times longer it takes than on a fast link.", 2, 0.5
     )
-    all_to_all_us = coefficient("Time to reach other GPUs' experts (µs)", "In each layer of experts.", 20, 0.7)
-    network_us = coefficient("Time added by syncing servers (µs)", "In each exchange over the network.", 30, 0.7)
+    all_to_all_us = coefficient(
+        "Time to reach other GPUs' experts (µs)", "In each layer of experts.", 20, 0.7, 0.4, 0.3
+    )
+    expert_copy_bytes = coefficient(
+        "Traffic to an expert and back (bytes)",
+        "For each number in a token. It is often sent in 8 bits.",
+        3,
+        0.2,
+        neutral=4,
+    )
+    network_us = coefficient("Time added by syncing servers (µs)", "In each exchange over the network.", 50, 0.7)
     network_bandwidth = coefficient("Network speed reached", "As a share of the network's peak.", 0.65, 0.2)
     weight_bandwidth = coefficient(
         "Bandwidth reached on dense weights", "As a share of the memory's peak.", 0.8, 0.15, 0.15, 0.1
     )
     expert_bandwidth = coefficient(
         "Bandwidth reached on experts' weights", "As a share of the memory's peak.", 0.75, 0.2, 0.2, 0.15
+    )
+    four_bit_experts = coefficient(
+        "Speed of reading 4-bit experts (×)", "In bytes a second, against larger ones.", 1, 0.4, neutral=1
+    )
+    busiest_gpu = coefficient(
+        "Experts read by the busiest GPU (×)", "With experts spread, against an even share.", 1, 0.4, neutral=1
     )
     cache_bandwidth = coefficient(
         "Bandwidth reached on a 16-bit cache", "As a share of the memory's peak.", 0.75, 0.2, 0.2, 0.15
@@ -103,8 +125,13 @@ class SpeedTuning(Table):
         "Compute reached on a prompt's attention", "As a share of the 16-bit peak.", 0.5, 0.3, 0.3, 0.2
     )
     cache_compute = coefficient(
-        "Compute reached on an answer's attention", "As a share of the GPU's peak.", 0.4, 0.4, 0.3, 0.2
+        "Compute reached on an answer's attention", "As a share of the GPU's peak.", 0.55, 0.3, 0.2, 0.15
     )
+    cache_unhidden = coefficient(
+        "Cache work that does not overlap",
+        "Of reading a cache and the arithmetic on it, a step takes the longer and this share of the shorter.",
+        0.3, 0.5, neutral=1,
+    )  # fmt: skip
     activation_bytes = coefficient(
         "Memory traffic in a layer (bytes)", "For each number that the layer passes on.", 40, 0.7, 0.3, 0.2
     )
@@ -113,7 +140,7 @@ class SpeedTuning(Table):
     )
     unhidden = coefficient(
         "Arithmetic that reading does not hide", "Of the two, a step takes the longer and this share of the shorter.",
-        0.3, 0.5,
+        0.3, 0.5, neutral=0.3,
     )  # fmt: skip
     host_us = coefficient(
         "CPU time for each request (µs)", "Scheduling and sampling, in each step.", 15, 0.7, 0.45, 0.4
@@ -140,6 +167,10 @@ class SpeedTuning(Table):
         0,
         0.4,
     )
+    shared_start = coefficient(
+        "Prompt length that halves its start", "As a share of the engine's step. Short prompts are started together.",
+        0.125, 1, neutral=0.125,
+    )  # fmt: skip
     receive_ms = coefficient("Time to receive a request (ms)", "Before the GPU starts on it.", 15, 0.7, 0, 0.3)
     queue = coefficient("Prompts that a request waits for", "When one other request is in flight.", 0.5, 0.7, 0, 0.3)
     queue_launch = coefficient(
@@ -155,20 +186,35 @@ class SpeedTuning(Table):
     )
     prompt_sharing = coefficient(
         "Prompts that share a stall",
-        "With experts spread, as a power of the GPUs: the others wait for those that read.", 0.7, 0.3,
+        "With experts spread, as a power of the GPUs: the others wait for those that read.", 0.7, 0.3, neutral=1,
     )  # fmt: skip
     expert_progress = coefficient(
-        "Yearly speed-up on experts (×)", "Older runs are taken to be this much slower for each year.", 1.2, 0.2
+        "Yearly speed-up on experts (×)",
+        "For each year of a run's age, in fixed time and in reading experts.",
+        1.2,
+        0.2,
     )
     first_accepted = coefficient("First guesses that are right", "The share, in speculative decoding.", 0.8, 0.1)
     next_accepted = coefficient("Gain from each further guess (×)", "Against that from the guess before.", 0.65, 0.2)
+    draft_step_us = coefficient(
+        "Time added by guessing ahead (µs)", "In each step, however many the guesses.", 1000, 0.7, 0.4, 0.4
+    )
+    draft_host_us = coefficient(
+        "CPU time for each guess (µs)", "Making and checking it, for each request.", 10, 1, 0.5, 0.5
+    )
     draft_layers = coefficient("Fixed time of a guess (layers)", "As so many of the model's layers.", 2, 0.7)
     draft_cache = coefficient("Cache time of a guess (×)", "Against that of the request's first token.", 0.5, 0.7)
-    prefill_cost = coefficient(
-        "Time for a prompt on its own GPUs (×)", "In split serving, against that beside answers.", 1, 0.2, 0, 0.2
+    handover_ms = coefficient("Time to hand a request over (ms)", "Beside that to send its cache.", 150, 1, 0.5, 0.7)
+    prefill_queue = coefficient(
+        "Prompts waited for at half load", "On GPUs that only read prompts.", 1.5, 0.7, 0.4, 0.5
     )
-    handover_ms = coefficient("Time to hand a request over (ms)", "Beside that to send its cache.", 100, 0.7, 0, 0.4)
-    prefill_queue = coefficient("Prompts waited for at half load", "On GPUs that only read prompts.", 1.5, 0.7)
+    prefill_wait_ms = coefficient(
+        "Further wait at half load (ms)", "In split serving, however short the prompts.", 700, 1, 0.5, 0.7
+    )
+
+
+def neutral_values() -> dict[str, float]:
+    return {name: each.neutral for name, each in coefficients_of(SpeedTuning).items() if each.neutral is not None}
 
 
 class MemoryTuning(Table):

@@ -14,22 +14,18 @@ def queueing(busy: Formula) -> Formula:
 
 
 class CandidatePrefill(CandidateTogether):
-    @property
-    def sending_ms(self) -> Formula:
-        """The whole prompt's cache, from one GPU."""
-        return self.deployment.handed_bytes / self.replica.tuned.handover_bytes_per_ms
-
     @rule("A prompt, on GPUs of its own", u.FINE_MS)
     def prompt_ms(self) -> Formula:
-        """The work that it adds, with its share of a step's fixed costs. Sending its cache overlaps, but may take longer."""
+        """The work that it adds, in full steps. Starting those and sending its cache overlap, but may take longer."""
         ask, replica = self.deployment, self.replica
-        steps = ask.prefill_tokens / (ask.setup.step_tokens * replica.pools)
-        work = self.prefill_ms * replica.tuned[Tuning.prefill_cost] + steps * replica.restart_ms
-        return max_(work, self.sending_ms / replica.layout.tp)
+        steps = ask.prompt_steps / replica.pools
+        work = self.prefill_ms + steps * replica.experts_ms
+        return max_(work, steps * replica.launch_ms, ask.handing_ms / replica.layout.tp)
 
     @property
     def unqueued_ms(self) -> Formula:
-        return self.first_ms + self.replica.tuned[Tuning.handover_ms] + self.sending_ms / self.replica.cache_shards
+        ask = self.deployment
+        return self.first_ms + ask.tuned[Tuning.handover_ms] + ask.handing_ms / self.replica.cache_shards
 
     @rule("First token if split, alone", u.MS)
     def handed_ms(self) -> Formula:
@@ -38,7 +34,9 @@ class CandidatePrefill(CandidateTogether):
 
     @property
     def half_load_wait_ms(self) -> Formula:
-        return self.prompt_ms * self.replica.tuned[Tuning.prefill_queue]
+        """With experts spread, each GPU has a queue of its own, and all move at the pace of a full step."""
+        ask = self.deployment
+        return self.prompt_ms * self.replica.pools * ask.tuned[Tuning.prefill_queue] + ask.tuned[Tuning.prefill_wait_ms]
 
     def _prompts_per_s(self, slowness: Formula) -> Formula:
         """The inverse of `queueing` gives the share of the time that it may be at work."""

@@ -8,7 +8,10 @@ from planner.rules.inputs.coefficients import BASE, CALIBRATION, Tuning
 from planner.rules.inputs.hardware import CALIBRATED
 from planner.rules.serving.setups import Setup
 
+SYNCS_PER_LAYER = 2  # one all-reduce after attention, and one after the feed-forward block
+PASSES_PER_ALL_REDUCE = 2  # it scatters, and then gathers
 USUAL_WIDTH = 4096  # of an 8B model; the coefficient for width is stated for it
+BILLION = 1e9  # weights; the coefficient for 4-bit dense layers is stated for so many
 MATRICES_PER_EXPERT = 3  # gate, up and down
 FOUR_BIT_BELOW_BYTES = 0.9  # 4-bit formats take under 0.6 bytes a weight with their scales, and 8-bit ones take 1
 MXFP4_STEP, MXFP4_HOPPER_STEP = 128, 64  # inferred from the weights in vLLM's logs of gpt-oss
@@ -59,13 +62,21 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         width = self[Tuning.width_us] * self.setup.model.hidden_size / USUAL_WIDTH
         return self[Tuning.layer_us] + width + self.attention_us + scaling
 
+    @rule("Extra for 4-bit dense layers", u.US)
+    def converting_us(self) -> Formula:
+        """In all layers. Every GPU that shares one repeats it."""
+        each = self[Tuning.four_bit_dense_us] / BILLION
+        return if_(self.setup.mlp_bytes < FOUR_BIT_BELOW_BYTES, self.setup.model.mlp_params * each, 0)
+
     @rule("Fixed time in all layers", u.US)
     def layers_us(self) -> Formula:
         """With the extra for experts and for fixed state."""
         model = self.setup.model
         experts = self[Tuning.expert_layer_us] + if_(model.mlp_params > 0, self[Tuning.shared_expert_us], 0)
         states = model.state_layers * self[Tuning.state_layer_us]
-        return (model.layers * self.each_layer_us + model.expert_layers * experts + states) * self.lateness
+        return (
+            model.layers * self.each_layer_us + model.expert_layers * experts + states + self.converting_us
+        ) * self.lateness
 
     @rule("Slowness of an older engine", u.FACTOR)
     def lateness(self) -> Formula:
@@ -90,10 +101,36 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         """For each request: its own, and its guesses."""
         return 1 + self.setup.draft_tokens
 
-    @rule("Cache time with guesses", u.FACTOR)
+    @rule("Cache time for an answer's token", u.FACTOR)
     def checking(self) -> Formula:
-        """Guesses share one read of the cache, but each adds arithmetic on it."""
-        return 1 + self[Tuning.draft_cache] * self.setup.draft_tokens
+        """Against that without speculation. Guesses share one read of the cache, but each adds arithmetic on it."""
+        return (1 + self[Tuning.draft_cache] * self.setup.draft_tokens) / self.accepted_tokens
+
+    @rule("Time added by guessing ahead", u.FINE_MS)
+    def guessing_ms(self) -> Formula:
+        """In each step; 0 without speculation."""
+        return if_(self.setup.draft_tokens > 0, self[Tuning.draft_step_us] / u.US_PER_MS, 0)
+
+    @rule("Fixed time with the draft's", u.FACTOR)
+    def drafting(self) -> Formula:
+        """Against the model's alone. The guesses are made one after another."""
+        return 1 + self.setup.draft_tokens * self.setup.draft_share * self[Tuning.draft_layers]
+
+    @rule("CPU time for an answer's token", u.FINE_MS)
+    def host_ms(self) -> Formula:
+        """With its guesses."""
+        step_us = self[Tuning.host_us] + self[Tuning.draft_host_us] * self.setup.draft_tokens
+        return step_us / u.US_PER_MS / self.accepted_tokens
+
+    @rule("Arithmetic that reading can hide", u.SHARE)
+    def hidden_share(self) -> Formula:
+        """Of the shorter of the two: the arithmetic, and reading the dense weights."""
+        return max_(1 - self[Tuning.unhidden], 0)
+
+    @rule("Cache work that overlaps", u.SHARE)
+    def cache_hidden_share(self) -> Formula:
+        """Of the shorter of the two: reading a cache, and the arithmetic on it."""
+        return max_(1 - self[Tuning.cache_unhidden], 0)
 
     @rule("Time to sync on this link", u.US)
     def sync_us(self) -> Formula:
@@ -159,13 +196,35 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         """Factors that multiply to more than the whole bandwidth give only the whole."""
         return self.bytes_per_ms * min_(share, 1)
 
+    @rule("Experts read in a ms", u.BYTES)
+    def expert_bytes_per_ms(self) -> Formula:
+        """The memory bandwidth that is really reached."""
+        four_bit = if_(self.setup.expert_bytes < FOUR_BIT_BELOW_BYTES, self[Tuning.four_bit_experts], 1)
+        return self.reached_bytes_per_ms(self[Tuning.expert_bandwidth] * four_bit) / self.lateness
+
+    @rule("Network bytes in a ms", u.BYTES)
+    def network_bytes_per_ms(self) -> Formula:
+        """For each GPU, as really reached."""
+        peak_gb_s = self.setup.gpu.network_gbit / u.BITS_PER_BYTE
+        return peak_gb_s * self[Tuning.network_bandwidth] * u.BYTES_PER_MS_AT_1_GB_S
+
+    @rule("A token's traffic in all-reduces", u.BYTES)
+    def reduced_bytes(self) -> Formula:
+        """Through all layers, for each GPU that shares them."""
+        model = self.setup.model
+        return model.layers * model.hidden_size * (SYNCS_PER_LAYER * PASSES_PER_ALL_REDUCE * u.BYTES_PER_16_BITS)
+
+    @rule("A token's traffic to one expert", u.BYTES)
+    def copy_bytes(self) -> Formula:
+        """There and back, through all layers."""
+        return self.setup.model.expert_layers * self.setup.model.hidden_size * self[Tuning.expert_copy_bytes]
+
     @rule("Cache handed over in a ms", u.BYTES)
     def handover_bytes_per_ms(self) -> Formula:
         """By one GPU: over the fast link where that joins several servers, and otherwise over the network."""
         gpu = self.setup.gpu
-        over_link = gpu.link_gb_s * self[Tuning.link_bandwidth]
-        over_network = gpu.network_gbit / u.BITS_PER_BYTE * self[Tuning.network_bandwidth]
-        return if_(gpu.scale_up_domain > gpu.gpus_per_node, over_link, over_network) * u.BYTES_PER_MS_AT_1_GB_S
+        over_link = gpu.link_gb_s * self[Tuning.link_bandwidth] * u.BYTES_PER_MS_AT_1_GB_S
+        return if_(gpu.scale_up_domain > gpu.gpus_per_node, over_link, self.network_bytes_per_ms)
 
     @rule("Peak 16-bit work in a ms", u.FLOPS)
     def flops_per_ms(self) -> Formula:

@@ -6,10 +6,7 @@ from planner.rules.inputs.coefficients import Confidence, Tuning
 from planner.rules.inputs.hardware import EVIDENCE, SPLIT, TOGETHER
 from planner.rules.serving.memory import CandidateMemory, DeploymentMemory, ReplicaMemory
 from planner.rules.serving.pace import Pace
-
-SYNCS_PER_LAYER = 2  # one all-reduce after attention, and one after the feed-forward block
-PASSES_PER_EXCHANGE = 2  # an all-reduce scatters and then gathers; a token goes to its experts and comes back
-PROMPTS_SHARE_A_START_BELOW = 1 / 8  # of the engine's step; assumed
+from planner.rules.serving.rates import SYNCS_PER_LAYER
 
 
 class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
@@ -74,8 +71,9 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
 
     @rule("Reading all experts", u.FINE_MS)
     def experts_ms(self) -> Formula:
-        """In a step that touches every one."""
-        return self.expert_bytes / self.tuned.reached_bytes_per_ms(self.tuned[Tuning.expert_bandwidth])
+        """In a step that touches every one. With experts spread, all wait for the GPU that has most to read."""
+        busiest = if_(self.layout.dp_attention, max_(self.tuned[Tuning.busiest_gpu], 1), 1)
+        return self.expert_bytes * busiest / self.tuned.expert_bytes_per_ms
 
     @rule("Link speed in use", u.GB_PER_S)
     def link_gb_s(self) -> Formula:
@@ -87,18 +85,20 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     @rule("Link bytes in a ms", u.BYTES)
     def link_bytes_per_ms(self) -> Formula:
         """Between servers, an all-reduce shares all of a server's network; tokens for experts use their GPU's own."""
-        gpu = self.setup.gpu
-        network_gb_s = gpu.network_gbit / u.BITS_PER_BYTE * if_(self.layout.dp_attention, 1, gpu.gpus_per_node)
-        own_gb_s = self.link_gb_s * self.tuned[Tuning.link_bandwidth]
-        reached = if_(self.spans_servers, min_(own_gb_s, network_gb_s * self.tuned[Tuning.network_bandwidth]), own_gb_s)
-        return reached * u.BYTES_PER_MS_AT_1_GB_S
+        network = self.tuned.network_bytes_per_ms * if_(self.layout.dp_attention, 1, self.setup.gpu.gpus_per_node)
+        own = self.link_gb_s * self.tuned[Tuning.link_bandwidth] * u.BYTES_PER_MS_AT_1_GB_S
+        return if_(self.spans_servers, min_(own, network), own)
 
     def _link_ms(self, copies: Formula) -> Formula:
         """Two all-reduces a layer or, with experts spread, so many copies of the token sent out and back."""
-        model, tp = self.setup.model, self.layout.tp
-        exchanges = if_(self.layout.dp_attention, model.expert_layers * copies / tp, SYNCS_PER_LAYER * model.layers)
-        sent_bytes = exchanges * model.hidden_size * (PASSES_PER_EXCHANGE * u.BYTES_PER_16_BITS) * (1 - 1 / tp)
-        return sent_bytes / self.link_bytes_per_ms
+        tuned, tp = self.tuned, self.layout.tp
+        sent_bytes = if_(self.layout.dp_attention, tuned.copy_bytes * copies / tp, tuned.reduced_bytes)
+        return sent_bytes * (1 - 1 / tp) / self.link_bytes_per_ms
+
+    @rule("Traffic overlaps with work", u.FLAG)
+    def sends_aside(self) -> Formula:
+        """With experts spread over a network, its cards move one half of a batch while the GPU works on the other."""
+        return self.spans_servers & self.layout.dp_attention
 
     @rule("Copies of a prompt's token", u.DECIMAL)
     def prompt_copies(self) -> Formula:
@@ -133,7 +133,8 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     @rule("Time for a prompt's token", u.FINE_MS)
     def token_ms(self) -> Formula:
         """Arithmetic and traffic."""
-        return self.arithmetic_ms + self.link_token_ms
+        work, traffic = self.arithmetic_ms, self.link_token_ms
+        return if_(self.sends_aside, max_(work, traffic), work + traffic)
 
     @rule("Share of others' work waited for", u.FACTOR)
     def overlap(self) -> Formula:
@@ -160,16 +161,31 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     @rule("Fixed time for an answer's token", u.FINE_MS)
     def answer_fixed_ms(self) -> Formula:
         """The step's own, and that of making each guess."""
-        setup, tuned = self.setup, self.tuned
-        guessing = setup.draft_tokens * setup.draft_share * tuned[Tuning.draft_layers]
-        return self.fixed_ms * (1 + guessing) / tuned.accepted_tokens
+        tuned = self.tuned
+        return (self.fixed_ms * tuned.drafting + tuned.guessing_ms) / tuned.accepted_tokens
 
     @rule("Arithmetic for an answer's token", u.FINE_MS)
     def answer_ms(self) -> Formula:
-        """What each other request adds, with its traffic between GPUs and its guesses."""
+        """What each other request adds, with its guesses, and any traffic that the GPU must wait for."""
         tuned = self.tuned
-        each = (self.arithmetic_ms + self.link_answer_ms) * self.overlap * tuned[Tuning.writing_cost]
-        return each * tuned.checked_tokens / tuned.accepted_tokens
+        each = (self.arithmetic_ms + if_(self.sends_aside, 0, self.link_answer_ms)) * tuned[Tuning.writing_cost]
+        return each * self.overlap * tuned.checked_tokens / tuned.accepted_tokens
+
+    @rule("Traffic that outlasts the arithmetic", u.FINE_MS)
+    def sending_ms(self) -> Formula:
+        """For an answer's token, where the two overlap. Reading caches may hide this too."""
+        traffic = self.link_answer_ms * self.overlap * self.tuned.checked_tokens / self.tuned.accepted_tokens
+        return if_(self.sends_aside, max_(traffic - self.answer_ms, 0), 0)
+
+    @rule("Share of another's cache time waited for", u.FACTOR)
+    def cache_wait(self) -> Formula:
+        """For each token of an answer. Spread experts divide the requests."""
+        return self.tuned.checking * self.overlap / self.pools
+
+    @rule("Fixed state moved in a step", u.BYTES)
+    def moved_state_bytes(self) -> Formula:
+        """On a GPU, for each request and without its guesses. It is read and then written."""
+        return 2 * self.setup.model.state_bytes / self.shards
 
     @rule("Reading all weights for an answer's token", u.FINE_MS)
     def reading_ms(self) -> Formula:
@@ -238,7 +254,7 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
     @rule("Share of a start that stalls others", u.FACTOR)
     def interruption(self) -> Formula:
         """Short prompts are read several at a time, and share one start."""
-        shared_tokens = self.prefill_tokens + self.setup.step_tokens * PROMPTS_SHARE_A_START_BELOW
+        shared_tokens = self.prefill_tokens + self.setup.step_tokens * self.tuned[Tuning.shared_start]
         return self.tuned[Tuning.interruption] * self.prefill_tokens / shared_tokens
 
     @rule("Share of a prompt in each token", u.FACTOR)
@@ -261,10 +277,16 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """One real run in ten takes longer than this times the estimate."""
         return self.setup.split_confidence.split_slow
 
-    @rule("Cache to hand over", u.BYTES)
-    def handed_bytes(self) -> Formula:
-        """In split serving: the prompt's share of the request's cache."""
-        return self.request_gib * u.BYTES_PER_GIB * self.input_tokens / self.context
+    @rule("Sending a prompt's cache", u.FINE_MS)
+    def handing_ms(self) -> Formula:
+        """In split serving: the prompt's share of the request's cache, if one GPU sent it all."""
+        handed_bytes = self.request_gib * u.BYTES_PER_GIB * self.input_tokens / self.context
+        return handed_bytes / self.tuned.handover_bytes_per_ms
+
+    @rule("Steps that a prompt fills", u.FINE_AMOUNT)
+    def prompt_steps(self) -> Formula:
+        """Of the most that the engine works on at once."""
+        return self.prefill_tokens / self.setup.step_tokens
 
     @rule("An answer's token at peak rate", u.FINE_MS)
     def peak_answer_ms(self) -> Formula:
@@ -291,22 +313,26 @@ class CandidateSpeed(CandidateMemory):
         ask, replica = self.deployment, self.replica
         return ask.prefill_tokens * replica.token_ms + ask.prompt_attention_ms / replica.layout.tp
 
-    @rule("Cache read for a token", u.BYTES)
+    @property
     def read_bytes(self) -> Formula:
-        """On a GPU, through all stages. Fixed state is read and then written."""
         ask, replica = self.deployment, self.replica
-        return replica.cache_bytes(ask.read_tokens, ask.mean_window_tokens) + ask.index_bytes + replica.state_bytes
+        tokens = replica.full_token_bytes * ask.read_tokens + replica.window_token_bytes * ask.mean_window_tokens
+        return tokens + ask.index_bytes + replica.moved_state_bytes
 
     @rule("Reading a request's cache", u.FINE_MS)
+    def cache_read_ms(self) -> Formula:
+        """In each step, on a GPU, through all stages."""
+        return self.read_bytes / self.replica.tuned.cache_bytes_per_ms
+
+    @rule("Attending to a request's cache", u.FINE_MS)
     def cache_ms(self) -> Formula:
-        """In each step, with the arithmetic on it."""
-        replica = self.replica
-        return self.read_bytes / replica.tuned.cache_bytes_per_ms + self.deployment.cache_attention_ms / replica.shards
+        """Reading it and the arithmetic on it, which partly overlap."""
+        reading, arithmetic = self.cache_read_ms, self.deployment.cache_attention_ms / self.replica.shards
+        return reading + arithmetic - min_(reading, arithmetic) * self.replica.tuned.cache_hidden_share
 
     @property
     def own_cache_ms(self) -> Formula:
-        tuned = self.replica.tuned
-        return self.cache_ms * tuned.checking / tuned.accepted_tokens
+        return self.cache_ms * self.replica.tuned.checking
 
     @rule("Base time for a token", u.FINE_MS)
     def base_ms(self) -> Formula:
@@ -315,21 +341,17 @@ class CandidateSpeed(CandidateMemory):
 
     @property
     def other_cache_ms(self) -> Formula:
-        return self.own_cache_ms * self.replica.overlap / self.replica.pools
+        return self.cache_ms * self.replica.cache_wait
 
     @property
     def other_host_ms(self) -> Formula:
-        tuned = self.replica.tuned
-        return tuned[Tuning.host_us] / u.US_PER_MS / self.replica.pools / tuned.accepted_tokens
-
-    @property
-    def other_arithmetic_ms(self) -> Formula:
-        return self.replica.answer_ms * self.replica.tuned[Tuning.unhidden]
+        return self.replica.tuned.host_ms / self.replica.pools
 
     @rule("Added by each other answer", u.FINE_MS)
     def writing_ms(self) -> Formula:
-        """Its cache, its host time, and the arithmetic that reading the weights does not hide."""
-        return self.other_cache_ms + self.other_host_ms + self.other_arithmetic_ms
+        """Its cache, its host time, and the arithmetic and traffic that nothing hides."""
+        replica = self.replica
+        return max_(self.other_cache_ms, replica.sending_ms) + self.other_host_ms + replica.answer_ms - self.token_ms
 
     @rule("One GPU's part of a prompt", u.FINE_MS)
     def unshared_ms(self) -> Formula:
@@ -360,13 +382,13 @@ class CandidateSpeed(CandidateMemory):
     @rule("Arithmetic that can hide", u.FINE_MS)
     def token_ms(self) -> Formula:
         """Of each other request, behind reading the weights."""
-        return self.replica.answer_ms * (1 - self.replica.tuned[Tuning.unhidden])
+        return self.replica.answer_ms * self.replica.tuned.hidden_share
 
     @rule("Room to hide arithmetic", u.FINE_MS)
     def hidden_ms(self) -> Formula:
         """Past this, arithmetic sets the pace."""
         tuned = self.replica.tuned
-        return self.replica.weights_ms * (1 - tuned[Tuning.unhidden]) / tuned.accepted_tokens
+        return self.replica.weights_ms * tuned.hidden_share / tuned.accepted_tokens
 
     def pace(self, request_ms: Formula) -> Pace:
         """With each other request adding `request_ms` if served together, and `writing_ms` if split."""
