@@ -15,6 +15,7 @@ from planner.formula.functions import (
     join,
     joined,
     known,
+    largest,
     least,
     left_number,
     ln,
@@ -22,25 +23,26 @@ from planner.formula.functions import (
     min_,
     mod,
     otherwise,
+    place_of_smallest,
     require,
     right_number,
     round_,
     round_down,
     round_up,
+    smallest,
     sqrt,
     total,
     when,
 )
-from planner.formula.nodes import BLANK, Cell, Formula, Term
-from planner.formula.search import Among, place_of, smallest
+from planner.formula.nodes import BLANK, Cell, Formula, Span, Term
 from planner.formula.table import Column, Given, Input, Key, Rule, Scalars, Supplied, Table, column_of, link, rule
 from planner.formula.unit import Kind, Unit
 from planner.formula.values import Array
 
 __all__ = [
-    "BLANK", "Among", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind",
-    "Rule", "Scalars", "Supplied", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "exp", "find",
-    "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link", "ln",
-    "max_", "min_", "mod", "otherwise", "place_of", "require", "right_number", "round_", "round_down", "round_up",
-    "rule", "smallest", "sqrt", "total", "when",
+    "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
+    "Scalars", "Span", "Supplied", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "exp", "find",
+    "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "largest", "least", "left_number",
+    "link", "ln", "max_", "min_", "mod", "otherwise", "place_of_smallest", "require", "right_number", "round_",
+    "round_down", "round_up", "rule", "smallest", "sqrt", "total", "when",
 ]  # fmt: skip

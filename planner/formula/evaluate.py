@@ -1,13 +1,11 @@
 """Evaluating formulas on numpy columns."""
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from planner.formula import values
-from planner.formula.nodes import EQUAL, Aggregate, Call, Cell, Constant, Each, Formula, PlaceOf, Smallest, Whole
-from planner.formula.search import searched
+from planner.formula.nodes import EQUAL, Aggregate, Call, Cell, Constant, Formula, Span, Whole
 from planner.formula.table import Input, Scalars, Table, formula_for, sources
 from planner.formula.unit import Kind
 from planner.formula.values import Array
@@ -27,7 +25,6 @@ class Evaluation:
         self.data = data
         self._columns = {(table, name): array for table in data for name, array in data[table].items() if len(array)}
         self._indexes: dict[tuple[type[Table], type[Table], str], values.Rows] = {}
-        self._searches: dict[Smallest, tuple[Array, Array]] = {}
 
     def with_table(self, table: type[Table], columns: dict[str, Array]) -> "Evaluation":
         """This evaluation with one more table, which nothing so far depends on."""
@@ -96,10 +93,9 @@ class Evaluation:
                 return operation.compute(*map(self._evaluate, operands))
             case Constant(_, array):
                 return array
-            case Smallest():
-                return self._search(formula)[0]
-            case PlaceOf(search):
-                return self._search(search)[1]
+            case Span(column, before, count):
+                first = self._evaluate(before).astype(np.intp)
+                return self[column].take(first[:, np.newaxis] + np.arange(count))
             case Whole(column):
                 return self[column]
             case Aggregate():
@@ -114,24 +110,6 @@ class Evaluation:
         if key not in self._indexes:
             self._indexes[key] = values.Rows.at(self._evaluate(position), self.rows(table))
         return self._indexes[key]
-
-    def _search(self, search: Smallest) -> tuple[Array, Array]:
-        """Its result and its place, which are found together."""
-        if search not in self._searches:
-            term = self._by_place(search.term)
-            self._searches[search] = values.smallest(map(term, range(search.count)))
-        return self._searches[search]
-
-    def _by_place(self, term: Formula) -> Callable[[int], Array]:
-        """A search's term, as a function of the place from 0. What no place changes is worked out once."""
-        if isinstance(term, Each):
-            column, before = self[term.column], self._evaluate(term.before).astype(np.intp)
-            return lambda place: column[place:].take(before, mode="clip")
-        if isinstance(term, Call) and any(True for _ in searched(term)):
-            compute, operands = term.operation.compute, [self._by_place(operand) for operand in term.operands]
-            return lambda place: compute(*(operand(place) for operand in operands))
-        same = self._evaluate(term)
-        return lambda _: same
 
     def _aggregate(self, formula: Aggregate) -> Array:
         if not self.has(formula.column.table):

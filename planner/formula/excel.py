@@ -1,21 +1,9 @@
 """Printing formulas as spreadsheet text."""
 
+from dataclasses import replace
 from typing import Protocol
 
-from planner.formula.nodes import (
-    EQUAL,
-    Aggregate,
-    Binds,
-    Call,
-    Cell,
-    Constant,
-    Criterion,
-    Each,
-    Formula,
-    PlaceOf,
-    Smallest,
-    Whole,
-)
+from planner.formula.nodes import EQUAL, Aggregate, Binds, Call, Cell, Constant, Criterion, Formula, Span, Whole
 from planner.formula.table import LARGEST_INPUT, Table
 
 _WITH_CRITERIA = {"SUM": "SUMIFS", "MIN": "_xlfn.MINIFS", "MAX": "_xlfn.MAXIFS"}
@@ -60,13 +48,8 @@ def spell(formula: Formula, addresses: Addresses, within: int = 0) -> str:
             return addresses.lookup(formula, spell(position, addresses))
         case Whole(column):
             return addresses.whole(column)
-        case Each(column, before, count):
-            start = "" if isinstance(before, Constant) and before.value == 0 else spell(before, addresses) + "+"
-            return ":".join(addresses.lookup(column, f"{start}{place}") for place in (1, count))
-        case Smallest(term):  # SUMPRODUCT makes it an array formula without Ctrl-Shift-Enter
-            return f"SUMPRODUCT(MIN({spell(term, addresses)}))"
-        case PlaceOf(search, result):
-            return f"SUMPRODUCT(MATCH({spell(result, addresses)},{spell(search.term, addresses)},0))"
+        case Span(column, before, count):
+            return ":".join(spell(replace(column, position=before + place), addresses) for place in (1, count))
         case Aggregate():
             return _aggregate(formula, addresses)
         case Call(operation, (first, *rest)):

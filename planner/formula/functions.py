@@ -15,6 +15,7 @@ from planner.formula.nodes import (
     Criterion,
     Formula,
     Operation,
+    Span,
     Term,
     Whole,
     call,
@@ -22,7 +23,7 @@ from planner.formula.nodes import (
 )
 
 IF, CHOOSE = function("IF", values.where), function("CHOOSE", values.choose)
-ROUND_UP = Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format)
+SMALLEST = function("MIN", lambda rows: rows.min(axis=1))
 ESCAPED = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")'
 
 
@@ -95,7 +96,7 @@ def round_(value: Term, digits: int) -> Formula:
 
 def round_up(value: Term) -> Formula:
     """Up to a whole number, ignoring float noise."""
-    return call(ROUND_UP, value)
+    return call(Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format), value)
 
 
 def round_down(value: Term) -> Formula:
@@ -143,6 +144,20 @@ def joined(column: Cell, separator: str) -> Formula:
         return np.array([between.item().join(filter(None, texts))], dtype=object)
 
     return call(Operation(compute, "_xlfn.TEXTJOIN({},TRUE,{})".format), separator, Whole(column))
+
+
+def smallest(span: Span) -> Formula:
+    """Of a run of rows that all hold numbers."""
+    return call(SMALLEST, span)
+
+
+def largest(span: Span) -> Formula:
+    return call(function("MAX", lambda rows: rows.max(axis=1)), span)
+
+
+def place_of_smallest(span: Span) -> Formula:
+    """Which of those rows holds it, counting from 1, and the first on a tie."""
+    return call(Operation(lambda rows: rows.argmin(axis=1) + 1, "MATCH(MIN({0}),{0},0)".format), span)
 
 
 def _aggregate(name: str, column: Cell, tests: Sequence[Formula]) -> Formula:

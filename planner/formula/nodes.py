@@ -136,8 +136,8 @@ class Whole(Formula):
 
 
 @dataclass(frozen=True, eq=False)
-class Each(Formula):
-    """Inside a search: a column's value in each of the `count` rows that follow row `before`."""
+class Span(Formula):
+    """A column's values in the `count` rows that follow row `before`, which the spreadsheet takes as a range."""
 
     column: Cell
     before: Formula
@@ -145,28 +145,6 @@ class Each(Formula):
 
     def parts(self) -> tuple[Formula, ...]:
         return self.column, self.before
-
-
-@dataclass(frozen=True, eq=False)
-class Smallest(Formula):
-    """The smallest value that a term takes over `count` rows, which the spreadsheet works out as an array."""
-
-    term: Formula
-    count: int
-
-    def parts(self) -> tuple[Formula, ...]:
-        return (self.term,)
-
-
-@dataclass(frozen=True, eq=False)
-class PlaceOf(Formula):
-    """Which of a search's rows gave its result, the first on a tie. The result is in a cell of the same row."""
-
-    search: Smallest
-    result: Cell
-
-    def parts(self) -> tuple[Formula, ...]:
-        return self.search, self.result
 
 
 @dataclass(frozen=True)

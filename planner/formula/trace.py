@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.formula.evaluate import Evaluation
-from planner.formula.functions import CHOOSE, IF
-from planner.formula.nodes import Call, Cell, Each, Formula, PlaceOf, Smallest
+from planner.formula.functions import CHOOSE, IF, SMALLEST, place_of_smallest
+from planner.formula.nodes import Call, Cell, Formula, Span
 from planner.formula.table import Column, Scalars, Table, formula_for
 
 
@@ -39,21 +39,11 @@ def _read(evaluation: Evaluation, formula: Formula, row: int) -> Iterator[Step]:
             yield from _read(evaluation, yes if value_of(evaluation, test, row) else no, row)
         case Call(operation, (position, *options)) if operation is CHOOSE:
             yield from _read(evaluation, options[int(value_of(evaluation, position, row)) - 1], row)
+        case Call(operation, (Span() as span,)) if operation is SMALLEST:
+            yield from _read(evaluation, replace(span.column, position=span.before + place_of_smallest(span)), row)
         case Call(_, operands):
             for operand in operands:
                 yield from _read(evaluation, operand, row)
-        case Smallest(term):
-            place = value_of(evaluation, PlaceOf(formula, Table.number), row)
-            yield from _read(evaluation, _at_place(term, place), row)
-
-
-def _at_place(term: Formula, place: int) -> Formula:
-    """A search's term, for one of its rows."""
-    if isinstance(term, Each):
-        return replace(term.column, position=term.before + place)
-    if isinstance(term, Call):
-        return replace(term, operands=tuple(_at_place(operand, place) for operand in term.operands))
-    return term
 
 
 def sources_of(evaluation: Evaluation, step: Step) -> list[Step]:

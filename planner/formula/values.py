@@ -3,7 +3,7 @@
 An empty cell is NaN among numbers and "" among text. Text is held in object arrays.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias
@@ -112,15 +112,6 @@ def find(wanted: Array, keys: Array) -> Array:
     fold: Callable[[Any], Any] = (lambda key: key.lower()) if keys.dtype == object else (lambda key: key)
     positions = {fold(key): number for number, key in reversed(list(enumerate(keys.tolist(), start=1))) if key != ""}
     return np.array([positions.get(fold(key), np.nan) for key in wanted.tolist()], dtype=float)
-
-
-def smallest(columns: Iterable[Array]) -> tuple[Array, Array]:
-    """Each row's smallest value, and which column, from 1, is the first to hold it."""
-    best, place = np.array([np.inf]), np.ones(1, dtype=np.int8)
-    for number, column in enumerate(columns, start=1):
-        place = np.where(column < best, np.int8(number), place)
-        best = np.minimum(best, column)
-    return best, place.astype(np.intp)
 
 
 def pairs(wanted: Array, keys: Array) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from worked import cases, declaration, numeric_rules
 
 from planner.formula import Cell, max_, min_, round_down, round_up
 from planner.formula.excel import spell
-from planner.formula.nodes import Aggregate, Call, Smallest
+from planner.formula.nodes import Aggregate, Call
 from planner.formula.table import formula_for, sources
 
 X = Cell(None, "x")
@@ -60,8 +60,6 @@ def mutants(formula):
                     yield Call(operation, (*operands[:place], mutant, *operands[place + 1 :]))
         case Cell(position=position) if position is not None:
             yield from (replace(formula, position=mutant) for mutant in mutants(position))
-        case Smallest(term):
-            yield from (replace(formula, term=mutant) for mutant in mutants(term))
         case Aggregate(criteria=criteria):
             for place, test in enumerate(criteria):
                 changed = [replace(test, comparison=SWAPS[_kind(test.comparison)])]

@@ -94,7 +94,7 @@ class Costed(Sized):
     @property
     def readable_per_s(self) -> Formula:
         """The prompts that the prefill GPUs can read in time."""
-        return self.prefill_gpus / self.prefill.gpus * self.prefill.prompts_per_s
+        return self.prefill_gpus / self.reader_gpus * self.prefill.prompts_per_s
 
     @rule("Time that prefill GPUs are at work", u.SHARE)
     def prefill_busy(self) -> Formula:

@@ -4,12 +4,8 @@ from planner.formula import Formula, Given, Input, Table, otherwise, rule
 from planner.rules import units as u
 
 GENERATIONS = ("turing", "ampere", "ada", "hopper", "blackwell", "blackwell-rtx", "cdna3", "cdna4", "other")
-CALIBRATED, MEASURED, SIMILAR, EXTRAPOLATED = EVIDENCE = (
-    "calibrated",
-    "measured",
-    "similar",
-    "extrapolated",
-)  # surest first
+EVIDENCE = ("calibrated", "measured", "similar", "extrapolated")  # from surest to least sure
+CALIBRATED, MEASURED, SIMILAR, EXTRAPOLATED = EVIDENCE
 LINKS = ("nvlink", "pcie", "xgmi", "roce", "ici")
 STORED = "stored"
 FORMATS = ("bf16", "fp8", "int8", "int4", "nvfp4", "mxfp4")

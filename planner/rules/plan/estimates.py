@@ -1,11 +1,14 @@
 """The speed model's sizing of each service in each quarter."""
 
-from planner.formula import Formula, Given, Key, choose, if_, link, rule, when
+from planner.formula import Formula, Given, Key, choose, if_, link, max_, rule, when
 from planner.rules import units as u
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.serving.sizing import LIMITS, Sized
 from planner.rules.serving.speed import Deployment
+from planner.rules.serving.verdicts import NO_PRICE
+
+LEAST_LOAD = 1e-30  # needs no replica, but keeps a layout that cannot serve from being chosen
 
 
 class Estimate(Sized, title="Estimates", prefix="estimate"):
@@ -27,7 +30,7 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     @rule("Load on a region, with headroom", u.LOAD)
     def sized_load(self) -> Formula:
         """The load that the replicas are sized for, over a load test's correction to the estimate."""
-        return self.load.sized_load / self.test.correction
+        return max_(self.load.sized_load / self.test.correction, LEAST_LOAD)
 
     @rule("Spare replicas", u.REPLICAS)
     def spare_replicas(self) -> Formula:
@@ -48,3 +51,9 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     def limit(self) -> Formula:
         """What stops a replica from taking more."""
         return when(self.feasible, choose(self.limit_number, *LIMITS))
+
+    @rule("Why not", u.TEXT)
+    def reason(self) -> Formula:
+        """Why it cannot be served, with a hint."""
+        too_much = "Its load is past any number of GPUs. Check its demand and growth."
+        return when(~self.feasible, if_(self.verdict.obstacle > NO_PRICE, self.verdict.reason, too_much))

@@ -18,14 +18,14 @@ from planner.formula import (
 )
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
-from planner.rules.inputs.hardware import SPLIT, TOGETHER
+from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER
 from planner.rules.inputs.services import RETIRED, PlanGpu
 from planner.rules.inputs.timeline import Period
 from planner.rules.plan.demand import Load
 from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.profiles import Profile
-from planner.rules.serving.sizing import replicas_for
+from planner.rules.serving.searches import replicas_for
 
 AS_TESTED = "as tested"
 
@@ -134,7 +134,7 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("GPUs in a prefill replica", u.GPUS)
     def prefill_replica_gpus(self) -> Formula:
         """0 unless serving is split."""
-        return if_(self.feeding > 0, self.estimate.prefill.gpus, 0)
+        return if_(self.feeding > 0, self.estimate.reader_gpus, 0)
 
     def _gpus_for(self, load: Formula) -> Formula:
         """Whole replicas in each pool."""
@@ -211,7 +211,9 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Layout", u.TEXT)
     def layout(self) -> Formula:
         """How a replica is spread over GPUs: TP splits each layer, PP makes stages, EP spreads experts."""
-        return when(self.on_own_gpus, if_(self.tested, AS_TESTED, self.estimate.layout_name))
+        pinned = self.profile.service.layout
+        tested = if_((self.estimate.position > 0) & (pinned != AUTO), pinned, AS_TESTED)
+        return when(self.on_own_gpus, if_(self.tested, tested, self.estimate.layout_name))
 
     @rule("Prefill layout", u.TEXT)
     def prefill_layout(self) -> Formula:
@@ -271,7 +273,7 @@ class Need(Table, title="Needs", prefix="need"):
             "Its speed target is above its load test's. Test again, or name its model.",
             "It needs a model and a GPU, or a load test on its GPU.",
         )
-        own = if_(self.estimate.position > 0, self.estimate.verdict.reason, no_estimate)
+        own = if_(self.estimate.position > 0, self.estimate.reason, no_estimate)
         return when(
             self.unserved > 0, if_(self.hosted, "Its hosted model is retired, or takes no request this long.", own)
         )

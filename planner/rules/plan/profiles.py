@@ -1,6 +1,22 @@
 """Each service with its empty inputs filled in, and its phases: now, after a migration, and as it was tested."""
 
-from planner.formula import Formula, Given, Key, Kind, Table, Unit, find, if_, known, least, link, max_, otherwise, rule
+from planner.formula import (
+    BLANK,
+    Formula,
+    Given,
+    Key,
+    Kind,
+    Table,
+    Unit,
+    find,
+    if_,
+    known,
+    least,
+    link,
+    max_,
+    otherwise,
+    rule,
+)
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.hardware import AUTO, TOGETHER
@@ -225,6 +241,11 @@ class Phase(Table, title="Service phases", prefix="phase"):
     def draft_tokens(self) -> Formula:
         """In this phase."""
         return self._unless_tested("draft_tokens", self.owner.service.draft_tokens)
+
+    @rule("Tokens gained in a step, as stated", u.FINE_TOKENS)
+    def accepted_tokens(self) -> Formula:
+        """The service's own figure, in every phase; empty if it gives none."""
+        return otherwise(self.owner.service.accepted_tokens, BLANK)
 
     @rule("Together or split", u.TEXT)
     def serving(self) -> Formula:

@@ -108,7 +108,7 @@ class Pair(Table, title="Pairs", prefix="pair"):
     @rule("What limits it, or why not", u.TEXT)
     def limit(self) -> Formula:
         """The Grid sheet gives the full reason, with a hint."""
-        words = ("", "no price", "✗ request refused", "✗ does not fit", "✗ too slow", "✗ first word late")
+        words = ("", "no price", "✗ request refused", "✗ does not fit", "✗ too slow", "✗ first word late", "✗ layout")
         obstacle = self.row.verdict.obstacle
         return if_(obstacle == NO_OBSTACLE, self.row.limit, choose(obstacle, *words))
 

@@ -1,16 +1,11 @@
 """Each request on each layout, and the two pools of split serving: one reads prompts, and one writes answers."""
 
-from planner.formula import Among, Cell, Formula, Table, if_, link, place_of, rule, smallest
+from planner.formula import Cell, Formula, Span, Table, if_, link, place_of_smallest, rule
 from planner.rules import units as u
-from planner.rules.inputs.hardware import LAYOUTS, Layout
-from planner.rules.serving.capacity import NEVER_MS, slowness_at
-from planner.rules.serving.prefill import CandidatePrefill
+from planner.rules.inputs.hardware import LAYOUTS
+from planner.rules.serving.capacity import slowness_at
+from planner.rules.serving.prefill import NEVER_GPU_SECONDS, CandidatePrefill
 from planner.rules.serving.speed import Deployment
-
-LAYOUT_GPUS = Among(0, len(LAYOUTS))[Layout.gpus]
-# A search divides by capacities, and can hold no test. With this added, one of 0 gives a result past any real one.
-NEXT_TO_NOTHING = 1e-90
-LARGER_REPLICA_POWER = 1.14  # assumed: a prefill replica of twice the size must read a tenth more on each GPU
 
 
 class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
@@ -19,16 +14,6 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     @property
     def prefill(self) -> "Prefill":
         return self.deployment.beside(Prefill)
-
-    @property
-    def split_slowness(self) -> Formula:
-        return slowness_at(self.deployment.split_slow)
-
-    @rule("Time for a token if split, alone", u.MS)
-    def split_lone_ms(self) -> Formula:
-        """With a single user; very long if the layout cannot be used. No run splits a pipeline."""
-        usable = (self.room > 0) & (self.replica.layout.pp == 1)
-        return if_(usable, self.apart.lone_ms * self.split_slowness, NEVER_MS)
 
     @rule("Time to spare if split", u.MS)
     def split_spare_ms(self) -> Formula:
@@ -40,18 +25,18 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
         """The same, at the slow end of the range."""
         return self.spare_at(self.deployment.split_slow)
 
-    def _answers(self, spare_ms: Cell, prompts_per_s: Formula) -> Formula:
-        return if_((self.split_lone_ms < NEVER_MS) & (prompts_per_s > 0), self.within(self.apart, spare_ms), 0)
+    def _answers(self, spare_ms: Cell) -> Formula:
+        return if_(self.prefill.possible & (self.replica.layout.pp == 1), self.within(self.apart, spare_ms), 0)
 
     @rule("Answers at once if split", u.REQUESTS)
     def answers(self) -> Formula:
-        """The most that fit in memory and meet the speed target; 0 if no layout can read their prompts in time."""
-        return self._answers(self.split_spare_ms, self.prefill.prompts_per_s)
+        """The most that fit and meet the speed target. 0 for a pipeline, or if no layout reads prompts in time."""
+        return self._answers(self.split_spare_ms)
 
     @rule("Answers at once if split, at slow speed", u.REQUESTS)
     def slow_answers(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self._answers(self.slow_split_spare_ms, self.prefill.slow_prompts_per_s)
+        return self._answers(self.slow_split_spare_ms)
 
     def _answer_ms(self, answers: Cell) -> Formula:
         return self.apart.tpot_ms(answers - 1) * self.deployment.output_tokens
@@ -66,22 +51,12 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
         """The same, at the slow end of the range."""
         return self.carried(self.slow_answers, self._answer_ms(self.slow_answers), self.deployment.split_slow)
 
-    def _feeding(self, answers: Cell, reader: "Candidate", prompts_per_s: Formula, slowness: Formula) -> Formula:
-        each_user = u.MS_PER_SECOND / ((reader.handed_ms + self._answer_ms(answers)) * slowness)
-        return if_(answers > 0, if_(self.deployment.request.by_rate, 1, each_user) / prompts_per_s, 0)
-
     @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
     def feeding(self) -> Formula:
         """A user sends a new prompt as soon as a full decode replica has answered the last."""
-        return self._feeding(self.answers, self.prefill.candidate, self.prefill.prompts_per_s, self.split_slowness)
-
-    @rule("Prefill replicas for a unit of load, at slow speed", u.FINE_AMOUNT)
-    def slow_feeding(self) -> Formula:
-        """The same, at the slow end of the range."""
-        prefill = self.prefill
-        return self._feeding(
-            self.slow_answers, prefill.slow_candidate, prefill.slow_prompts_per_s, self.deployment.split_slow
-        )
+        request_ms = (self.prefill.handed_ms + self._answer_ms(self.answers)) * self.split_slowness
+        prompts_per_s = if_(self.deployment.request.by_rate, 1, u.MS_PER_SECOND / request_ms)
+        return if_(self.answers > 0, prompts_per_s / self.prefill.prompts_per_s, 0)
 
 
 class Prefill(Table, title="Prefill pools", prefix="prefill"):
@@ -96,49 +71,38 @@ class Prefill(Table, title="Prefill pools", prefix="prefill"):
         """Each deployment has one row for each parallel layout."""
         return (self.number - 1) * len(LAYOUTS)
 
-    def _cost(self, prompts_per_s: Cell) -> Formula:
-        read = Among(self.before, len(LAYOUTS))[prompts_per_s]
-        return smallest(LAYOUT_GPUS**LARGER_REPLICA_POWER / (read + NEXT_TO_NOTHING))
-
-    @rule("Least cost of a prompt", u.FINE_AMOUNT)
-    def cost(self) -> Formula:
-        """In GPU-seconds, with larger replicas counted a little dearer, since they waste more at the margin."""
-        return self._cost(Candidate.prompts_per_s)
-
-    @rule("Least cost of a prompt, at slow speed", u.FINE_AMOUNT)
-    def slow_cost(self) -> Formula:
-        """The same, at the slow end of the range."""
-        return self._cost(Candidate.slow_prompts_per_s)
+    def on_each_layout(self, column: Cell) -> Span:
+        return Span(column, self.before, len(LAYOUTS))
 
     @link(Candidate, "Prefill candidate's row")
     def candidate(self) -> Formula:
-        """The layout with that cost."""
-        return self.before + place_of(self.cost)
+        """The layout on which a prompt costs least."""
+        return self.before + place_of_smallest(self.on_each_layout(Candidate.prompt_cost))
 
-    @link(Candidate, "Prefill candidate's row, at slow speed")
-    def slow_candidate(self) -> Formula:
-        """The same, at the slow end of the range."""
-        return self.before + place_of(self.slow_cost)
+    @rule("Prompts can be read apart", u.FLAG)
+    def possible(self) -> Formula:
+        """Whether serving may be split, and some layout reads a prompt in time."""
+        return self.candidate.prompt_cost < NEVER_GPU_SECONDS
+
+    @rule("Slowness if split", u.RATIO)
+    def slowness(self) -> Formula:
+        """1, unless the cautious estimate is chosen."""
+        return slowness_at(self.deployment.split_slow)
 
     @rule("Prompts that a prefill replica reads", u.REQUESTS_PER_S)
     def prompts_per_s(self) -> Formula:
-        """On that layout; 0 if the deployment cannot be split."""
-        return self.candidate.prompts_per_s
+        """Within the limit on the wait for the first word; 0 if it cannot meet that."""
+        return self.candidate.prompts_per_s(self.slowness)
 
     @rule("Prompts that a prefill replica reads, at slow speed", u.REQUESTS_PER_S)
     def slow_prompts_per_s(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self.slow_candidate.slow_prompts_per_s
+        return self.candidate.prompts_per_s(self.deployment.split_slow)
 
     @rule("GPUs in a prefill replica", u.GPUS)
     def gpus(self) -> Formula:
         """On that layout."""
         return self.candidate.replica.layout.gpus
-
-    @rule("GPUs in a prefill replica, at slow speed", u.GPUS)
-    def slow_gpus(self) -> Formula:
-        """The same, at the slow end of the range."""
-        return self.slow_candidate.replica.layout.gpus
 
     @rule("First token if split, alone", u.MS)
     def handed_ms(self) -> Formula:
@@ -153,4 +117,4 @@ class Prefill(Table, title="Prefill pools", prefix="prefill"):
     @rule("Time that a prefill replica may be at work", u.SHARE)
     def most_busy(self) -> Formula:
         """Any more, and the wait for the first word would be too long."""
-        return self.prompts_per_s * self.candidate.prompt_ms * self.candidate.split_slowness / u.MS_PER_SECOND
+        return self.prompts_per_s * self.candidate.prompt_ms * self.slowness / u.MS_PER_SECOND

@@ -7,6 +7,7 @@ from planner.rules.serving.pace import Pace
 from planner.rules.serving.speed import CandidateSpeed
 
 NEVER_MS = 1e12
+NEXT_TO_NOTHING = 1e-90  # added to a capacity, so that dividing by one of 0 gives a result past any real one
 CAUTION = Assumptions.estimate == CAUTIOUS
 
 
@@ -46,7 +47,7 @@ class CandidateTogether(CandidateSpeed):
 
     @rule("Requests that start in time", u.REQUESTS)
     def in_time(self) -> Formula:
-        """The most at once that meet the limit on the wait for the first word; over those that fit if it does not bind."""
+        """The most at once that meet the limit on the first word, up to one more than fit in memory."""
         return self._in_time(self.slowness)
 
     @rule("Requests that start in time, at slow speed", u.REQUESTS)

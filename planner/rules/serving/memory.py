@@ -250,4 +250,4 @@ class CandidateMemory(Table):
         """In a replica's memory, up to the engine's limit; 0 if the layout cannot be used."""
         ask = self.deployment
         fitting = self.replica.requests_of(ask.held_tokens, ask.held_window_tokens)
-        return if_(self.fits & ask.allowed & self.replica.wanted, fitting, 0)
+        return if_(self.fits & ask.allowed, fitting * self.replica.wanted, 0)

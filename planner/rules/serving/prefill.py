@@ -3,9 +3,11 @@
 from planner.formula import Formula, if_, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Tuning
-from planner.rules.serving.capacity import NEVER_MS, CandidateTogether, slowness_at
+from planner.rules.serving.capacity import NEVER_MS, NEXT_TO_NOTHING, CandidateTogether, slowness_at
 
 MOST_BUSY = 0.9  # assumed: past this share of its time, a queue grows quickly with any more load
+LARGER_REPLICA_POWER = 1.14  # assumed: a prefill replica of twice the size must read a tenth more on each GPU
+NEVER_GPU_SECONDS = 1e12
 
 
 def queueing(busy: Formula) -> Formula:
@@ -40,18 +42,18 @@ class CandidatePrefill(CandidateTogether):
     def half_load_wait_ms(self) -> Formula:
         return self.prompt_ms * self.replica.tuned[Tuning.prefill_queue]
 
-    def _prompts_per_s(self, slowness: Formula) -> Formula:
+    @property
+    def split_slowness(self) -> Formula:
+        return slowness_at(self.deployment.split_slow)
+
+    def prompts_per_s(self, slowness: Formula) -> Formula:
         """The inverse of `queueing` gives the share of the time that it may be at work."""
         spare_ms = max_(self.deployment.ttft_limit_ms / slowness - self.handed_ms, 0)
         busy = min_(1 - 1 / (1 + spare_ms / self.half_load_wait_ms), MOST_BUSY)
         return busy * u.MS_PER_SECOND / (self.prompt_ms * slowness)
 
-    @rule("Prompts that a replica reads", u.REQUESTS_PER_S)
-    def prompts_per_s(self) -> Formula:
-        """If it does nothing else, within the limit on the wait for the first word. 0 if it cannot."""
-        return self._prompts_per_s(slowness_at(self.deployment.split_slow))
-
-    @rule("Prompts that a replica reads, at slow speed", u.REQUESTS_PER_S)
-    def slow_prompts_per_s(self) -> Formula:
-        """The same, at the slow end of the range."""
-        return self._prompts_per_s(self.deployment.split_slow)
+    @rule("Cost of a prompt", u.FINE_AMOUNT)
+    def prompt_cost(self) -> Formula:
+        """In GPU-seconds, with larger replicas counted a little dearer, since they waste more at the margin."""
+        gpus = self.replica.layout.gpus**LARGER_REPLICA_POWER
+        return min_(gpus / (self.prompts_per_s(self.split_slowness) + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)

@@ -10,8 +10,8 @@ from planner.rules import units as u
 class Request(Table, title="Requests", prefix="request"):
     """A model on a GPU, with the lengths and speed targets of what it is asked. Each has one deployment."""
 
-    asker = Given("Asked by", u.INDEX, "1: the grid. 2: the Calculator. 3: a service.")
-    item = Given("Asker's row", u.INDEX, "Its row among the grid's combinations, or among the services' phases.")
+    asker = Given("Asked by", u.INDEX, "1: the grid. 2: the Calculator. 3: a service. 4: a cost curve.")
+    item = Given("Asker's row", u.INDEX, "Its row among the grid's combinations, the services' phases or the points.")
 
     model = Supplied("Model", u.TEXT, "The model to serve.")
     gpu = Supplied("GPU", u.TEXT, "The GPU to serve it on.")

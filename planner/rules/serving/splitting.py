@@ -70,13 +70,17 @@ class ReplicaSplitting(Table):
         pinned = self.setup.request.layout
         return if_((pinned == AUTO) | self.pinned_whole, True, pinned == self.layout.name)
 
-    @rule("Experts divide", u.FLAG)
-    def experts_divide(self) -> Formula:
-        """Whole experts need one for each GPU. Some engines need an even share, which wide layouts make with copies."""
+    @rule("Whole experts can be dealt out", u.FLAG)
+    def experts_deal(self) -> Formula:
+        """Each GPU needs one. Some engines need an even share, which wide layouts make up with copies."""
         experts, tp = self.setup.model.experts, self.layout.tp
         evened = self.layout.dp_attention & (tp > WIDE_ABOVE_GPUS)
-        dealt = (experts >= tp) & (_divides(tp, experts) | evened | ~self.setup.engine.even_experts)
-        return if_(self.whole_experts, dealt, self.slices_hold(self.setup.finest_expert_group))
+        return (experts >= tp) & (_divides(tp, experts) | evened | ~self.setup.engine.even_experts)
+
+    @rule("Experts divide", u.FLAG)
+    def experts_divide(self) -> Formula:
+        """As whole experts, or as slices of each."""
+        return if_(self.whole_experts, self.experts_deal, self.slices_hold(self.setup.finest_expert_group))
 
     @rule("Layers divide", u.FLAG)
     def stages_divide(self) -> Formula:

@@ -1,14 +1,27 @@
 """Whether a request can be served on any layout and, if not, why."""
 
-from planner.formula import Among, Formula, Table, choose, fixed, greatest, if_, join, known, link, rule, smallest, when
+from planner.formula import (
+    Cell,
+    Formula,
+    Table,
+    choose,
+    fixed,
+    greatest,
+    if_,
+    join,
+    known,
+    largest,
+    link,
+    rule,
+    smallest,
+)
 from planner.rules import units as u
-from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.inputs.models import Model
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.capacity import NEVER_MS, slowness_at
 from planner.rules.serving.speed import Deployment, Replica
 
-NO_OBSTACLE, NO_PRICE, REFUSED, NO_ROOM, SLOW, LATE = range(1, 7)
+NO_OBSTACLE, NO_PRICE, REFUSED, NO_ROOM, SLOW, LATE, NO_LAYOUT = range(1, 8)
 
 
 class Verdict(Table, title="Verdicts", prefix="verdict"):
@@ -18,30 +31,24 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def deployment(self) -> Deployment:
         return self.beside(Deployment)
 
-    @property
-    def candidates(self) -> Among:
-        return Among(self.beside(Prefill).before, len(LAYOUTS))
-
-    @rule("Best time for a token if split", u.MS)
-    def split_ms(self) -> Formula:
-        """For a single user, on the fastest layout that fits."""
-        return smallest(self.candidates[Candidate.split_lone_ms])
+    def _smallest(self, column: Cell) -> Formula:
+        return smallest(self.beside(Prefill).on_each_layout(column))
 
     @rule("Best time for a token", u.MS)
     def best_ms(self) -> Formula:
         """For a single user, on the fastest layout that fits."""
-        return if_(self.deployment.must_split, self.split_ms, smallest(self.candidates[Candidate.lone_ms]))
+        return self._smallest(Candidate.lone_ms)
 
     @rule("Best wait for the first token", u.MS)
     def best_first_ms(self) -> Formula:
         """For a single user, on the layouts that meet the speed target."""
-        split = smallest(self.candidates[Candidate.handed_ms]) * slowness_at(self.deployment.split_slow)
-        return if_(self.deployment.must_split, split, smallest(self.candidates[Candidate.wait_ms]))
+        split = self._smallest(Candidate.handed_ms) * slowness_at(self.deployment.split_slow)
+        return if_(self.deployment.must_split, split, self._smallest(Candidate.wait_ms))
 
     @rule("Can be served split", u.FLAG)
     def splittable(self) -> Formula:
         """Whether some layout reads prompts in time, and some layout writes fast enough."""
-        return (self.beside(Prefill).prompts_per_s > 0) & (self.split_ms <= self.deployment.tpot_limit_ms)
+        return largest(self.beside(Prefill).on_each_layout(Candidate.answers)) > 0
 
     @link(Model, "Model's row")
     def model(self) -> Formula:
@@ -53,19 +60,26 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """In the largest layout that the model's dimensions allow."""
         return greatest(Replica.valid_gpus, Replica.setup.position == self.deployment.setup.position)
 
+    @rule("Obstacle, if it is served", u.INDEX)
+    def if_served(self) -> Formula:
+        """1: none. 2: no price."""
+        return if_(known(self.deployment.setup.price_usd), NO_OBSTACLE, NO_PRICE)
+
     @rule("Obstacle", u.INDEX)
     def obstacle(self) -> Formula:
-        """1: none. 2: no price. 3: the request or its kernels. 4: memory. 5: speed. 6: the wait for the first word."""
+        """1: none. 2: no price. 3: the request or its kernels. 4: memory. 5: speed. 6: the first word. 7: layout."""
         ask = self.deployment
-        first_met = served = if_(known(ask.setup.price_usd), NO_OBSTACLE, NO_PRICE)
+        first_met: Formula = self.if_served
         for obstacle, met in (
-            (LATE, self.best_first_ms > ask.ttft_limit_ms),
+            (NO_LAYOUT, ask.must_split),
+            (LATE, (self.best_first_ms > ask.ttft_limit_ms) & (self.best_first_ms < NEVER_MS)),
             (SLOW, self.best_ms > ask.tpot_limit_ms),
             (NO_ROOM, self.best_ms >= NEVER_MS),
+            (NO_LAYOUT, self.most_gpus == 0),
             (REFUSED, ~ask.allowed),
         ):
             first_met = if_(met, obstacle, first_met)
-        return if_(self.splittable, served, first_met)
+        return if_(self.splittable, self.if_served, first_met)
 
     @rule("If the request is refused", u.TEXT)
     def request_reason(self) -> Formula:
@@ -89,14 +103,9 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
 
     @rule("If the layout is at fault", u.TEXT)
     def layout_reason(self) -> Formula:
-        """A pinned layout does not suit the model, or only a pipeline would hold it. Otherwise empty."""
-        ask = self.deployment
-        only_pipelines = ask.must_split & (smallest(self.candidates[Candidate.lone_ms]) < NEVER_MS)
-        unsuited = join(
-            "Layout: ", ask.request.layout, " does not suit this model, or a draft. Choose another, or auto."
-        )
-        no_split = "Layout: it runs only as a pipeline, which is not split. Serve it together."
-        return if_(self.most_gpus == 0, unsuited, when(only_pipelines, no_split))
+        """A pinned layout does not suit the model, or none that would serve it can be split."""
+        unsuited = join("Layout: ", self.deployment.request.layout, " does not suit this model or its draft. Try auto.")
+        return if_(self.most_gpus == 0, unsuited, "Layout: none that meets the targets can be split. Try together.")
 
     @rule("If memory is short", u.TEXT)
     def memory_reason(self) -> Formula:
@@ -136,8 +145,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """Why it cannot be served or has no cost, with a hint. Empty if all is well."""
         request = self.deployment.request
         no_price = join("No ", request.term, " price for ", request.gpu, ". Enter one under prices.")
-        no_room = if_(self.layout_reason == "", self.memory_reason, self.layout_reason)
-        reasons = self.request_reason, no_room, self.speed_reason, self.wait_reason
+        reasons = self.request_reason, self.memory_reason, self.speed_reason, self.wait_reason, self.layout_reason
         return choose(self.obstacle, "", no_price, *reasons)
 
     @rule("Quality risk", u.FLAG)

@@ -21,7 +21,7 @@ def _valid(book: Book, declared: Input, cells: str) -> str:
     if callable(declared.choices):
         return f"ISNUMBER(MATCH({ESCAPED.format(cells)},{book.whole(declared.choices())},0))"
     if len(declared.choices) > MOST_CHOICES_AT_ONCE:
-        return f"ISNUMBER(MATCH({ESCAPED.format(cells)},{{{','.join(map(literal, declared.choices))}}},0))"
+        return f"SUMPRODUCT(1*({cells}={{{','.join(map(literal, declared.choices))}}}))"
     if declared.choices:
         return f"({'+'.join(f'({cells}={literal(choice)})' for choice in declared.choices)})"
     if declared.unit.kind is Kind.QUARTER:

@@ -27,7 +27,8 @@ BEST_COLUMNS = (
 BEST_WIDTHS = (22, 24, 13, 24, 12, 14, 14)
 GRID_COLUMNS = (
     "fewest_gpus cost_per_month cost_per_month_low cost_per_month_high cost_per_user cost_per_m_output_tokens "
-    "layout_name replicas serving prefill_layout prefill_gpus together_gpus limit user_tokens_per_s ttft_ms weights_gib kv_gib evidence note"
+    "layout_name replicas serving prefill_layout prefill_gpus together_gpus limit "
+    "user_tokens_per_s ttft_ms weights_gib kv_gib evidence note"
 )
 READ_BY_OTHERS = "speed_margin_ms"
 HOW_SURE = (

@@ -1,0 +1,125 @@
+"""Trying a load on every layout. Each search is a chain of cells, since one formula can hold only a few layouts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from planner.formula import Cell, Formula, Rule, Term, min_, mod, round_down, round_up, rule
+from planner.rules import units as u
+from planner.rules.inputs.hardware import LAYOUTS
+from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.capacity import NEXT_TO_NOTHING
+from planner.rules.serving.modes import Served
+from planner.rules.serving.speed import Deployment
+
+# A search's result is a number of GPUs, with the layout's number in sixteenths, so that a tie goes to the first.
+PLACES = 16
+NEVER_GPUS = 1e14  # a result is past this if no layout can serve. Beyond it, a float has no room for the sixteenths
+
+
+def replicas_for(load: Formula, capacity: Formula) -> Formula:
+    return round_up(load / capacity)
+
+
+def gpus_found(result: Cell) -> Formula:
+    return round_down(result)
+
+
+def place_found(result: Formula) -> Formula:
+    return mod(result, 1) * PLACES
+
+
+class Searched(Served):
+    """A row that puts a load, of more than 0, on a deployment."""
+
+    if TYPE_CHECKING:  # declared by each table that is sized
+
+        @property
+        def deployment(self) -> Deployment: ...
+        @property
+        def sized_load(self) -> Formula: ...
+        @property
+        def spare_replicas(self) -> Formula: ...
+
+    @property
+    def prefill(self) -> Prefill:
+        return self.deployment.beside(Prefill)
+
+    @rule("Candidates before its own", u.INDEX)
+    def before(self) -> Formula:
+        """Where its deployment's layouts start."""
+        return self.prefill.before
+
+    @rule("GPUs in a prefill replica", u.GPUS)
+    def reader_gpus(self) -> Formula:
+        """If serving is split."""
+        return self.prefill.gpus
+
+    def gpus_at(self, capacity: Formula, replica_gpus: Term) -> Formula:
+        """Whole replicas, and spares."""
+        return (replicas_for(self.sized_load, capacity + NEXT_TO_NOTHING) + self.spare_replicas) * replica_gpus
+
+    def prefill_gpus_at(self, feeding: Formula) -> Formula:
+        """Whole prefill replicas, and their own spares."""
+        return (round_up(self.sized_load * feeding) + self.spare_replicas) * self.reader_gpus
+
+    @property
+    def as_together(self) -> Cell:
+        return self.cell("as_together_result")
+
+    @property
+    def slow_as_together(self) -> Cell:
+        return self.cell("slow_as_together_result")
+
+    @property
+    def as_split(self) -> Cell:
+        return self.cell("as_split_result")
+
+
+GpusOn = Callable[[Searched, Candidate, int], Formula]  # for a row, on a candidate with replicas of so many GPUs
+
+
+class Search(NamedTuple):
+    name: str
+    label: str
+    gpus_on: GpusOn
+    places: Sequence[int]  # the layouts that it tries, from 1
+    in_a_cell: int  # how many of them a formula has room for
+
+
+def _link(row: Searched, search: Search, places: Sequence[int], previous: str) -> Formula:
+    tried = []
+    for place in places:
+        _, tp, pp, _ = LAYOUTS[place - 1]
+        tried.append(search.gpus_on(row, Candidate(row.before + place), tp * pp) + place / PLACES)
+    return min_(row.cell(previous), *tried) if previous else min_(*tried)
+
+
+def _declare(search: Search) -> None:
+    meaning = f"The fewest GPUs so far, plus the layout's number over {PLACES}. Huge if no layout can serve."
+    previous = ""
+    for start in range(0, len(search.places), search.in_a_cell):
+        places = search.places[start : start + search.in_a_cell]
+        name = f"{search.name}_{'result' if places[-1] == search.places[-1] else places[-1]}"
+        build = partial(_link, search=search, places=places, previous=previous)
+        Searched.declare(name, Rule(f"{search.label}, up to {LAYOUTS[places[-1] - 1][0]}", u.SEARCH, meaning, build))
+        previous = name
+
+
+def _together(row: Searched, candidate: Candidate, gpus: int) -> Formula:
+    return row.gpus_at(candidate.capacity, gpus)
+
+
+def _slow_together(row: Searched, candidate: Candidate, gpus: int) -> Formula:
+    return row.gpus_at(candidate.slow_capacity, gpus)
+
+
+def _split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
+    return row.gpus_at(candidate.decoded, gpus) + row.prefill_gpus_at(candidate.feeding)
+
+
+_ALL = range(1, len(LAYOUTS) + 1)
+_WITHOUT_PIPELINES = [place for place, (_, _, pp, _) in enumerate(LAYOUTS, start=1) if pp == 1]
+_declare(Search("as_together", "Search together", _together, _ALL, 4))
+_declare(Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4))
+_declare(Search("as_split", "Search split", _split, _WITHOUT_PIPELINES, 2))
