@@ -43,6 +43,10 @@ class Subject:
     reason: Cell
     numbers: dict[str, tuple[float, int]]  # keys that might be changed: their value, and the direction that helps
 
+    @property
+    def is_service(self) -> bool:
+        return self.path[0] == "services"
+
     def gpus_with(self, key: str, value: Any) -> float | None:
         changed = self.scenario.changed([((*self.path, key), value)])
         gpus: float = value_of(Result(changed).evaluation, self.roots[0], self.row)

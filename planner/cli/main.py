@@ -12,6 +12,7 @@ from planner.cli.calibrate import calibrate
 from planner.cli.catalogs import init, list_catalog
 from planner.cli.explain import explain
 from planner.cli.inspect import inspect
+from planner.cli.launch import launch
 from planner.cli.predict import predict
 from planner.cli.round_trip import diff, pull, roll
 from planner.cli.stopping import stoppable
@@ -45,7 +46,7 @@ class _Planner(click.Group):
 
 @click.group(
     cls=_Planner,
-    commands=[init, build, table, explain, batch, diff, pull, roll, list_catalog, inspect, predict, calibrate],
+    commands=[init, build, table, explain, launch, batch, diff, pull, roll, list_catalog, inspect, predict, calibrate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="llm-capacity-planner")
