@@ -67,6 +67,16 @@ def _unlike_comparisons(stack: Stack, document: Document, catalog: Catalog) -> I
                 yield path, "has no effect: an embedder is compared only with a hosted model whose `output` is 0."
 
 
+def _too_many_accepted(document: Document) -> Iterator[Doubt]:
+    askers: list[KeyPath] = [("grid",), ("calculator",), *(("services", name) for name in document.get("services", {}))]
+    for path in askers:
+        accepted, drafts = (as_list(value_at(document, (*path, key))) for key in ("accepted_tokens", "draft_tokens"))
+        most = 1 + max(drafts, default=0)
+        if any(tokens and tokens > most for tokens in accepted):
+            cause = f"is taken as {most:g}, as a step gains at most" if most > 1 else "has no effect: a step gains only"
+            yield (*path, "accepted_tokens"), f"{cause} one token more than `draft_tokens`, which is {most - 1:g}."
+
+
 def refusals(stack: Stack, document: Document) -> Iterator[Doubt]:
     yield from _too_long(stack, versioned=False)
     yield from _without_effect(stack, document, stack.overridden)
@@ -84,5 +94,6 @@ def cautions(stack: Stack, document: Document, catalog: Catalog) -> Iterator[Dou
     if stack.overridden.get(("plan", "terms")) and not proposes_orders(document):
         yield ("plan", "terms"), "has no effect on orders that are given. Add --set orders=auto to have them proposed."
     yield from _unlike_comparisons(stack, document, catalog)
+    yield from _too_many_accepted(document)
     yield from _bare_ones(stack)
     yield from _prices_in_another_unit(document)
