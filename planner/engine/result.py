@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from planner.catalog.rows import Row
@@ -10,12 +11,13 @@ from planner.engine.frames import frame_of
 from planner.engine.grid import Grid
 from planner.engine.plan import Plan
 from planner.engine.requests import Requests
-from planner.engine.tables import catalog_tables, columns_of
+from planner.engine.tables import catalog_tables, columns_of, crossed
 from planner.errors import InputError, suggestion
-from planner.formula import Cell, Evaluation, Table
+from planner.formula import Cell, Data, Evaluation, Table
 from planner.progress import Progress, unreported
 from planner.rules.askers import Asker
 from planner.rules.grid.calculation import Calculation
+from planner.rules.grid.curves import MOST_CURVES, SPEED_SHARES, Curve, Point
 from planner.rules.inputs.asks import REQUEST_AXES, Calculator
 from planner.rules.plan.chargeback import Charge, Chargeback
 from planner.rules.plan.commitments import Order
@@ -83,7 +85,19 @@ class Result:
             data |= Plan(self.scenario).tables(requests)
         data[Calculator] = columns_of(Calculator, [self.calculation])
         data[Calculation] = {"deployment": requests.add_each(Asker.CALCULATOR, 1)}
+        data |= self._curves(requests)
         return Evaluation(data | requests.tables())
+
+    def _curves(self, requests: Requests) -> Data:
+        of_grid = self.scenario.has_grid
+        gpus = Grid(self.scenario).axes["gpu"] if of_grid else Plan(self.scenario).gpus
+        count = min(len(gpus), MOST_CURVES) if self.is_live else 0
+        curve, speed = crossed(count, len(SPEED_SHARES))
+        deployment = requests.add(Asker.CURVE, curve - 1)
+        return {
+            Curve: {"of_grid": np.full(count, of_grid)},
+            Point: {"curve": curve, "share": np.array(SPEED_SHARES)[speed - 1], "deployment": deployment},
+        }
 
     @property
     def names(self) -> tuple[str, ...]:

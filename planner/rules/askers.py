@@ -1,10 +1,11 @@
-"""Who fills the table of requests by formula: a grid, the Calculator or a service."""
+"""Who fills the table of requests by formula: a grid, the Calculator, a service or the chart of cost against speed."""
 
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
 from planner.formula import BLANK, Formula, Term, choose, otherwise
+from planner.rules.grid.curves import Point
 from planner.rules.inputs.asks import Ask, Calculator, Combination
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.prices import ON_DEMAND
@@ -17,6 +18,7 @@ class Asker(IntEnum):
     GRID = 1
     CALCULATOR = 2
     SERVICE = 3
+    CURVE = 4
 
 
 class Asked(NamedTuple):
@@ -69,12 +71,17 @@ def _by_service(phase: Phase) -> Asked:
         serving=phase.serving,
         layout=phase.layout,
         draft_tokens=phase.draft_tokens,
-        accepted_tokens=otherwise(phase.owner.service.accepted_tokens, BLANK),
+        accepted_tokens=phase.accepted_tokens,
     )
 
 
+def _by_curve(point: Point) -> Asked:
+    return _by_users(Calculator())._replace(gpu=point.curve.gpu, tokens_per_second=point.speed, by_rate=True)
+
+
 def _from_its_asker(request: Request, name: str) -> Formula:
-    in_order = _by_users(Combination(request.item)), _by_users(Calculator()), _by_service(Phase(request.item))
+    item = request.item
+    in_order = _by_users(Combination(item)), _by_users(Calculator()), _by_service(Phase(item)), _by_curve(Point(item))
     return choose(request.asker, *(getattr(asked, name) for asked in in_order))
 
 

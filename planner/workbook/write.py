@@ -23,6 +23,7 @@ from planner.workbook.sheets import grid as grid_sheets
 from planner.workbook.sheets import inputs as input_sheets
 from planner.workbook.sheets import plan as plan_sheets
 from planner.workbook.sheets.calculator import calculator_sheet
+from planner.workbook.sheets.curves import curves_sheet
 from planner.workbook.sheets.guide import glossary_sheet, guide_sheet
 from planner.workbook.sheets.plan_summary import by_quarter_sheet, plan_summary_sheet
 from planner.workbook.sheets.reference import WORKING_SHEETS, catalog_sheets, working_sheets
@@ -70,6 +71,7 @@ def _results(book: Book) -> None:
         grid_sheets.compare_sheet(book)
         grid_sheets.grid_sheet(book)
     calculator_sheet(book)
+    curves_sheet(book)
 
 
 def _guard(book: Book) -> None:

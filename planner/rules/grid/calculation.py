@@ -6,6 +6,7 @@ from planner.formula import Formula, Rule, fixed, if_, join, known, round_up, ru
 from planner.rules import units as u
 from planner.rules.grid.rows import Costed
 from planner.rules.inputs.asks import Calculator
+from planner.rules.inputs.prices import term_words
 from planner.rules.serving.utilisation import STEP_FIGURES, step_figures
 from planner.rules.words import dollars
 
@@ -46,6 +47,14 @@ class Calculation(Costed, title="Calculator workings", prefix="calculation"):
         """Room for more users, and the safety margin."""
         used = self.gpu_weights_gib + self.gpu_overhead_gib + self.gpu_cache_gib
         return when(self.feasible, self.deployment.setup.gpu.memory_gib - used)
+
+    @rule("The request", u.TEXT)
+    def request_words(self) -> Formula:
+        """What the chart of cost against speed compares, in a sentence."""
+        ask = self.deployment
+        lengths = join(fixed(ask.input_tokens), " tokens and answers of ", fixed(ask.output_tokens))
+        writes = join(", with prompts of ", lengths, ", ", term_words(Calculator.term), ".")
+        return join(self.model, if_(ask.writes, writes, " writes no answers."))
 
     @rule("The answer", u.TEXT)
     def sentence(self) -> Formula:

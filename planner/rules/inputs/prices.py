@@ -143,3 +143,8 @@ class Price(Table, title="Prices", prefix="price"):
         """The hourly price on a rental term, or else `owned`."""
         reserved = if_(term == RESERVED_1Y, self.reserved_1y_usd, if_(term == RESERVED_3Y, self.reserved_3y_usd, owned))
         return if_(term == ON_DEMAND, self.on_demand_usd, reserved)
+
+
+def term_words(term: Formula) -> Formula:
+    reserved = if_(term == RESERVED_1Y, "reserved for 1 year", "reserved for 3 years")
+    return if_(term == ON_DEMAND, "rented on demand", if_(term == OWNED, "owned", reserved))

@@ -4,13 +4,8 @@ from collections.abc import Callable
 
 from planner.formula import Formula, fixed, if_, join, known, round_down
 from planner.rules.inputs.hardware import AUTO
-from planner.rules.inputs.prices import ON_DEMAND, OWNED, RESERVED_1Y
+from planner.rules.inputs.prices import term_words
 from planner.rules.words import percent
-
-
-def _term_words(term: Formula) -> Formula:
-    reserved = if_(term == RESERVED_1Y, "reserved for 1 year", "reserved for 3 years")
-    return if_(term == ON_DEMAND, "rented on demand", if_(term == OWNED, "owned", reserved))
 
 
 def _figure(number: Formula) -> Formula:
@@ -33,7 +28,7 @@ PHRASES: dict[str, Callable[[Formula], Formula]] = {  # for each axis but the fo
     "layout": lambda layout: if_(layout == AUTO, "on the best layout", join("as ", layout)),
     "draft_tokens": lambda tokens: join(fixed(tokens), " guessed ahead"),
     "accepted_tokens": lambda tokens: _if_given(tokens, "gaining ", " tokens a step", "the usual gain from guesses"),
-    "term": _term_words,
+    "term": term_words,
     "headroom": lambda share: join(percent(share), " headroom"),
     "spare_replicas": lambda spares: join(fixed(spares), if_(spares == 1, " spare replica", " spare replicas")),
 }

@@ -34,13 +34,15 @@ TERMS = {
         "How a replica is spread over its GPUs: TP splits each layer, PP cuts the model into stages, "
         "EP spreads its experts."
     ),
+    "Split serving": (
+        "Some GPUs only read prompts (prefill), and others only write answers (decode). "
+        "It is harder to run, but can save many GPUs on a large model."
+    ),
+    "Guessing ahead": "Speculative decoding: a small draft model guesses some tokens, and the model checks them.",
     "80% range": "Eight real runs in ten lie inside it. It covers the speed estimate only, not demand or prices.",
     "Evidence": "Whether the model and GPU were measured, are similar to measured ones, or are extrapolated.",
 }
-LEFT_OUT = (
-    "Storage, network traffic, CPUs beyond the GPU servers, staff, software licences, tax and financing. "
-    "Speculative decoding, and serving prompts and answers on separate GPUs, either of which can lower the need."
-)
+LEFT_OUT = "Storage, network traffic, CPUs beyond the GPU servers, staff, software licences, tax and financing."
 LOCKED = (
     "Formulas are locked against accidents, with no password. To sort a table, unprotect its sheet first. "
     "A formula that is typed over, or a row that is inserted, fails the check at the top of every sheet."

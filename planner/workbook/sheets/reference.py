@@ -2,6 +2,7 @@
 
 from planner.formula import Scalars, Table
 from planner.rules.grid.calculation import Calculation
+from planner.rules.grid.curves import Curve, Point
 from planner.rules.inputs.asks import Combination
 from planner.rules.inputs.assumptions import Guard, Provider
 from planner.rules.inputs.coefficients import Confidence, Tuning
@@ -57,6 +58,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
     "Fleet workings": (PlanGpu, Fleet, GpuUse, QuarterUse, Chargeback, OrderLine),
     "Compare workings": (Pair, Best),
     "Deployments": (Combination, Request, Setup, TunedSetup, Deployment, Prefill, Verdict, Calculation),
+    "Curves": (Curve, Point),
     "Replicas": (Replica,),
     "Candidates": (Candidate,),
 }
