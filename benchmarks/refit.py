@@ -1,6 +1,6 @@
 """Refit the shipped coefficients and ranges, and rewrite the tables and the plot in docs/accuracy.md.
 
-python benchmarks/refit.py ../shared/measurements
+python benchmarks/refit.py ../shared
 """
 
 import re
@@ -10,7 +10,7 @@ import click
 import pandas as pd
 import yaml
 from accuracy_report import draw, tables
-from fitting.coefficients import MEMORY, OTHER, SERVING, evidence_records, fit_memory, fit_speed, read_measurements
+from fitting.coefficients import MEMORY, SPEED_FILES, evidence_records, fit_memory, fit_speed, read_measurements
 from fitting.left_out import LeftOut
 
 from planner.catalog.catalog import shipped_catalog
@@ -38,7 +38,7 @@ def write(path: Path, text: str) -> None:
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def refit(folder: Path) -> None:
-    runs, logs = read_measurements(folder, SERVING, OTHER), read_measurements(folder, MEMORY)
+    runs, logs = read_measurements(folder, *SPEED_FILES), read_measurements(folder, MEMORY)
     start = fit_memory(logs)
     validation = LeftOut(runs, start)
     fitted = fit_speed(runs, start)

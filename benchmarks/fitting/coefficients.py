@@ -32,13 +32,14 @@ SPEED_NOISE = 0.08
 ACCEPTANCE = ("first_accepted", "next_accepted")
 ACCEPTANCE_NOISE = 0.07  # the spread among runs of one model with one length of draft
 MEMORY_NOISE = 0.003
+MEMORY_TOLERANCE = 1e-6  # with so little noise, the fit closes in slowly
 MARGIN_STEP_GIB = 0.25
 PUBLISHED_MEMORY_SHARE = "90%"  # for runs that state none: the default of vLLM and TensorRT-LLM when they were made
 FEWEST_WELL_MEASURED = 30  # runs with a TPOT
 
 
 def read_measurements(folder: Path, *files: str) -> pd.DataFrame:
-    """The runs in these files. Models of the same depth, width and number of experts share a `shape`."""
+    """The runs in these files, each on one replica. Models of the same depth, width and number of experts share a `shape`."""
     frames = []
     for file in files:
         path = folder / FOLDERS[file] / file
@@ -88,7 +89,7 @@ def fit_memory(logs: pd.DataFrame) -> Fitted:
         for unknown in _scoped(name, scope, declared.prior.spread)
     ]
     target = Target("kv_gib_per_gpu", measured(logs, "kv_gib_per_gpu"), np.ones(len(logs)), MEMORY_NOISE)
-    factors = fit(evaluation, unknowns, [target])
+    factors = fit(evaluation, unknowns, [target], MEMORY_TOLERANCE)
     fitted["coefficients"][BASE] = _times(fitted["coefficients"][BASE], factors.pop(BASE))
     fitted["coefficients"][BASE]["margin_gib"] = _margin_gib(logs, fitted)
     return fitted | {"releases": factors}

@@ -6,16 +6,18 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fitting.coefficients import SERVING, fit_speed, run_weights
+from fitting.coefficients import DRAFT, SERVING, SPLIT, SPLIT_DRAFT, TOGETHER, fit_speed, run_weights
 from planner.calibration.calibrate import calibrated_ratios, calibration_factors
 from planner.calibration.evaluate import evaluated
 from planner.calibration.predict import ratios
 from planner.catalog.catalog import shipped_catalog
-from planner.catalog.fitted import Fitted, Range
-from planner.rules.inputs.hardware import CALIBRATED, EXTRAPOLATED, MEASURED, SIMILAR
+from planner.catalog.fitted import Factors, Fitted, Range
+from planner.rules.inputs.hardware import CALIBRATED, EVIDENCE, EXTRAPOLATED, MEASURED, SIMILAR
 
 SLOW_QUANTILE, FAST_QUANTILE = 0.9, 0.1
-PAIRING_FOLDS = 5
+PAIRING = ["shape", "gpu", "engine", "mode"]
+PAIRING_FOLDS = 10
+RANGE_MODES = {"": (TOGETHER,), "draft_": (DRAFT,), "split_": (SPLIT, SPLIT_DRAFT)}  # by the prefix of their columns
 SETUP = ["shape", "gpu", "engine", "weights", "kv_cache", "tp", "ep", "dp_attention", "source"]
 CALIBRATION_RUNS = 6
 FEWEST_OTHER_RUNS = 4
@@ -23,9 +25,18 @@ SEED = 0
 DIGITS = 2
 
 
+def range_of(fitted: Fitted, label: str, mode: str) -> Range:
+    prefix = next(prefix for prefix, modes in RANGE_MODES.items() if mode in modes)
+    return Range(slow=fitted["ranges"][label][f"{prefix}slow"], fast=fitted["ranges"][label][f"{prefix}fast"])
+
+
 def share_inside(found: pd.DataFrame, ends: Range) -> float:
     """The share of measured throughputs that lie inside a range."""
     return float(found["output_tokens_per_s"].dropna().between(ends["fast"], ends["slow"]).mean())
+
+
+def _widest(first: Range, second: Range) -> Range:
+    return Range(slow=max(first["slow"], second["slow"]), fast=min(first["fast"], second["fast"]))
 
 
 def _together(first: float, second: float) -> float:
@@ -57,9 +68,18 @@ class LeftOut:
         return self._ratios(self._model_fits)
 
     @cached_property
+    def _pairing_fits(self) -> list[tuple[pd.DataFrame, Fitted]]:
+        return self._fits_without(self.runs.groupby(PAIRING).ngroup() % PAIRING_FOLDS)
+
+    @cached_property
     def new_pairing(self) -> pd.DataFrame:
-        """Each combination of model, GPU and engine left out, a fifth of them at a time."""
-        return self._ratios(self._fits_without(self.runs.groupby(["shape", "gpu", "engine"]).ngroup() % PAIRING_FOLDS))
+        """Each combination of model, GPU, engine and mode left out, a tenth of them at a time."""
+        return self._ratios(self._pairing_fits)
+
+    @cached_property
+    def new_pairing_unaided(self) -> pd.DataFrame:
+        """The same, without the accepted length that some runs state."""
+        return self._ratios([(left.assign(accepted_tokens=np.nan), fitted) for left, fitted in self._pairing_fits])
 
     @cached_property
     def new_generation(self) -> pd.DataFrame:
@@ -89,21 +109,34 @@ class LeftOut:
     def _speed_ends(self, found: pd.DataFrame, weights: "pd.Series[float]") -> Range:
         return self._ends(pd.concat([1 / found["tpot_ms"], found["output_tokens_per_s"]]), weights)
 
-    def ranges(self) -> dict[str, Range]:
-        """A new model is one draw among models, so for its range each counts the same, however many runs it has.
+    def _ranges(self, modes: tuple[str, ...]) -> dict[str, Range]:
+        """For runs served in these ways. A weaker label never has a narrower range.
 
         An extrapolation may be wrong about both the model and the GPU, so it takes both errors, as independent.
+        For that, a new model is one draw among models: each counts the same, however many runs it has.
         """
-        weights = run_weights(self.runs)
-        model = self._speed_ends(self.new_model, weights / weights.groupby(self.runs["shape"]).transform("sum"))
-        gpu = self._speed_ends(self.new_generation, weights)
+        weights = run_weights(self.runs).where(self.runs["mode"].isin(modes), 0)
+        by_model = (weights / weights.groupby(self.runs["shape"]).transform("sum")).fillna(0)
+        measured = self._speed_ends(self.new_pairing, weights)
+        similar = _widest(measured, self._speed_ends(self.new_model, weights))
+        model, gpu = self._speed_ends(self.new_model, by_model), self._speed_ends(self.new_generation, weights)
         slow, fast = _together(model["slow"], gpu["slow"]), 1 / _together(model["fast"], gpu["fast"])
-        return {
-            CALIBRATED: self._speed_ends(self.calibrated, weights),
-            MEASURED: self._speed_ends(self.new_pairing, weights),
-            SIMILAR: model,
-            EXTRAPOLATED: Range(slow=round(slow, DIGITS), fast=round(fast, DIGITS)),
-        }
+        both = Range(slow=round(slow, DIGITS), fast=round(fast, DIGITS))
+        return {CALIBRATED: measured, MEASURED: measured, SIMILAR: similar, EXTRAPOLATED: _widest(similar, both)}
+
+    def ranges(self) -> dict[str, Factors]:
+        """The table Confidence. A calibration may cover no draft or split serving, so it narrows only the plain range.
+
+        Few models were measured in those ways, so their extrapolations are no surer than the plain one.
+        """
+        found = {prefix: self._ranges(modes) for prefix, modes in RANGE_MODES.items()}
+        found[""][CALIBRATED] = self._speed_ends(self.calibrated, run_weights(self.runs))
+        rows: dict[str, Factors] = {label: {} for label in EVIDENCE}
+        for prefix, ranges in found.items():
+            ranges[EXTRAPOLATED] = _widest(ranges[EXTRAPOLATED], found[""][EXTRAPOLATED])
+            for label, ends in ranges.items():
+                rows[label] |= {f"{prefix}slow": ends["slow"], f"{prefix}fast": ends["fast"]}
+        return rows
 
     def ttft_range(self) -> Range:
         return self._ends(1 / self.new_model["ttft_ms"], run_weights(self.runs))

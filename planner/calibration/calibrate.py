@@ -29,7 +29,7 @@ from planner.scenario.reference_fit import RELATIVE_TO, reference_rows
 from planner.scenario.schema import FORMAT_VERSION
 
 MOST_RUNS = 5000
-NOISE = 0.03  # about what separates two runs of one set-up
+NOISE = 0.02  # about what is left in one set-up when all its runs are fitted
 FOLDS = 6  # so that each of a handful of runs is left out alone
 FEWEST_TO_LEAVE_OUT = 3
 

@@ -19,7 +19,7 @@ from planner.rules.serving.runs import Run
 
 STEP = 1e-6  # in a coefficient's logarithm, for derivatives
 TOLERANCE = 1e-4  # the fit stops when a round lowers the cost by less than this share
-MOST_ROUNDS = 60
+MOST_ROUNDS = 200
 LONGEST_STEP = 2  # in spreads, for any one factor in a round
 STEP_SHARES = (1.6, 1, 0.4, 0.1)  # a round takes the best of these; reweighting tends to fall short
 SMALLEST_PREDICTION = 1e-3  # keeps the logarithm finite where a cache has no room
@@ -107,7 +107,7 @@ def _distinct_columns(matrix: Array) -> tuple[Array, Array]:
     return matrix[:, np.unique(codes, return_index=True)[1]], codes
 
 
-def _minimum(problem: _Problem) -> Array:
+def _minimum(problem: _Problem, tolerance: float) -> Array:
     variables = np.zeros(len(problem.name_of))
     cost = problem.cost(variables)
     for _ in range(MOST_ROUNDS):
@@ -116,14 +116,16 @@ def _minimum(problem: _Problem) -> Array:
         gain = cost - costs.min()
         if gain > 0:
             variables, cost = tries[costs.argmin()], costs.min()
-        if gain <= cost * TOLERANCE:
+        if gain <= cost * tolerance:
             break
     return variables
 
 
-def fit(evaluation: Evaluation, unknowns: Sequence[Unknown], targets: Sequence[Target]) -> ScopedFactors:
+def fit(
+    evaluation: Evaluation, unknowns: Sequence[Unknown], targets: Sequence[Target], tolerance: float = TOLERANCE
+) -> ScopedFactors:
     """The factors, by scope and coefficient, that bring the evaluation closest to the targets."""
     factors: ScopedFactors = {}
-    for unknown, variable in zip(unknowns, _minimum(_Problem(evaluation, unknowns, targets)), strict=True):
+    for unknown, variable in zip(unknowns, _minimum(_Problem(evaluation, unknowns, targets), tolerance), strict=True):
         factors.setdefault(unknown.scope, {})[unknown.name] = rounded(np.exp(variable * unknown.spread))
     return factors

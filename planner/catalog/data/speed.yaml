@@ -1,86 +1,85 @@
 # Written by benchmarks/refit.py from 4,151 published runs and 48 start-up logs. See docs/accuracy.md.
 coefficients:
-  base: {layer_us: 29.9, width_us: 6.101, full_layer_us: 7.431, latent_layer_us: 19.59, sparse_layer_us: 67.32,
-    state_layer_us: 17.81, expert_layer_us: 19.59, shared_expert_us: 12.55, scaling_us: 4.585, four_bit_us: 5.5,
-    four_bit_dense_us: 12.96, all_reduce_us: 2.903, pcie_sync: 2.22, all_to_all_us: 26.04, expert_copy_bytes: 3.105,
-    network_us: 78.5, network_bandwidth: 0.6406, weight_bandwidth: 0.7562, expert_bandwidth: 0.7146, four_bit_experts: 1.249,
-    busiest_gpu: 1.289, cache_bandwidth: 0.801, fp8_cache: 0.7564, link_bandwidth: 0.5367, dense_compute: 0.6481,
-    expert_compute: 0.2796, narrow_expert: 130.9, weight_only_compute: 0.7785, attention_compute: 0.5135, cache_compute: 0.5929,
-    cache_unhidden: 0.2995, activation_bytes: 36.35, writing_cost: 1.312, unhidden: 0.4092, host_us: 13.08, pipeline_idle: 0.1289,
-    stall: 0.9054, prompt_launch: 13.56, interruption: 0.2899, shared_start: 0.1654, receive_ms: 10.35, queue: 0.5915,
-    queue_launch: 0.254, queue_power: 0.61, prompt_sharing: 0.7819, expert_progress: 1.397, first_accepted: 0.8104,
-    next_accepted: 0.5938, draft_step_us: 1591.0, draft_host_us: 14.42, draft_layers: 1.866, draft_cache: 0.505,
-    handover_ms: 204.6, prefill_queue: 1.595, prefill_wait_ms: 1417.0, logit_bytes: 15.89, runtime_gib: 0.3276,
-    collectives_gib: 2.349, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
-  ada: {layer_us: 0.9902, width_us: 0.9991, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9827,
-    shared_expert_us: 1.0, scaling_us: 0.9996, four_bit_us: 0.9977, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.009,
-    expert_bandwidth: 1.021, cache_bandwidth: 0.9988, fp8_cache: 1.002, link_bandwidth: 1.0, dense_compute: 1.01,
-    expert_compute: 1.02, attention_compute: 1.001, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9909,
-    host_us: 1.003, prompt_launch: 0.9951, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  base: {layer_us: 30.14, width_us: 6.064, full_layer_us: 7.339, latent_layer_us: 19.52, sparse_layer_us: 65.36,
+    state_layer_us: 17.83, expert_layer_us: 19.37, shared_expert_us: 12.5, scaling_us: 4.569, four_bit_us: 5.491,
+    four_bit_dense_us: 12.89, all_reduce_us: 2.9, pcie_sync: 2.216, all_to_all_us: 26.1, expert_copy_bytes: 3.108,
+    network_us: 78.8, network_bandwidth: 0.64, weight_bandwidth: 0.7568, expert_bandwidth: 0.7132, four_bit_experts: 1.251,
+    busiest_gpu: 1.291, cache_bandwidth: 0.798, fp8_cache: 0.7508, link_bandwidth: 0.5366, dense_compute: 0.648,
+    expert_compute: 0.279, narrow_expert: 131.5, weight_only_compute: 0.7781, attention_compute: 0.5175, cache_compute: 0.5852,
+    cache_unhidden: 0.3027, activation_bytes: 36.22, writing_cost: 1.299, unhidden: 0.4104, host_us: 13.05, pipeline_idle: 0.1289,
+    stall: 0.9045, prompt_launch: 13.45, interruption: 0.2869, shared_start: 0.1676, receive_ms: 10.29, queue: 0.5955,
+    queue_launch: 0.2591, queue_power: 0.608, prompt_sharing: 0.777, expert_progress: 1.396, first_accepted: 0.8104,
+    next_accepted: 0.5938, draft_step_us: 1606.0, draft_host_us: 14.71, draft_layers: 1.827, draft_cache: 0.438,
+    handover_ms: 207.2, prefill_queue: 1.593, prefill_wait_ms: 1429.0, logit_bytes: 15.88, runtime_gib: 0.3285,
+    collectives_gib: 2.217, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
+  ada: {layer_us: 0.9905, width_us: 0.9991, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9827,
+    shared_expert_us: 1.0, scaling_us: 0.9997, four_bit_us: 0.9978, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.008,
+    expert_bandwidth: 1.021, cache_bandwidth: 0.9994, fp8_cache: 1.003, link_bandwidth: 1.0, dense_compute: 1.01,
+    expert_compute: 1.02, attention_compute: 1.001, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9912,
+    host_us: 1.003, prompt_launch: 0.9953, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  ampere: {layer_us: 1.059, width_us: 1.025, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9831,
-    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.106, all_to_all_us: 1.0, weight_bandwidth: 0.9206,
-    expert_bandwidth: 1.005, cache_bandwidth: 0.9793, fp8_cache: 1.0, link_bandwidth: 0.9967, dense_compute: 0.9806,
-    expert_compute: 1.097, attention_compute: 0.9851, cache_compute: 0.9995, activation_bytes: 1.001, writing_cost: 1.066,
-    host_us: 1.017, prompt_launch: 0.9651, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  ampere: {layer_us: 1.058, width_us: 1.026, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9839,
+    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.108, all_to_all_us: 1.0, weight_bandwidth: 0.9202,
+    expert_bandwidth: 1.004, cache_bandwidth: 0.9794, fp8_cache: 1.0, link_bandwidth: 0.9966, dense_compute: 0.9807,
+    expert_compute: 1.095, attention_compute: 0.9849, cache_compute: 0.9995, activation_bytes: 1.001, writing_cost: 1.066,
+    host_us: 1.017, prompt_launch: 0.9666, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  blackwell: {layer_us: 0.678, width_us: 0.8828, full_layer_us: 0.8995, latent_layer_us: 0.967, expert_layer_us: 0.7,
-    shared_expert_us: 0.9638, scaling_us: 0.9783, four_bit_us: 0.8708, all_reduce_us: 0.7387, all_to_all_us: 0.9755,
-    weight_bandwidth: 1.05, expert_bandwidth: 1.059, cache_bandwidth: 0.946, fp8_cache: 0.9742, link_bandwidth: 0.9165,
-    dense_compute: 0.9609, expert_compute: 0.8458, attention_compute: 0.8981, cache_compute: 1.116, activation_bytes: 1.052,
-    writing_cost: 0.8082, host_us: 0.8262, prompt_launch: 1.078, draft_step_us: 0.7649, draft_host_us: 0.9938, handover_ms: 0.912,
-    prefill_queue: 1.031, prefill_wait_ms: 1.197}
-  blackwell-rtx: {layer_us: 0.9351, width_us: 0.9922, full_layer_us: 0.983, latent_layer_us: 1.0, expert_layer_us: 0.9138,
-    shared_expert_us: 0.9976, scaling_us: 0.9893, four_bit_us: 0.9898, all_reduce_us: 1.088, all_to_all_us: 0.996,
-    weight_bandwidth: 1.04, expert_bandwidth: 1.267, cache_bandwidth: 1.192, fp8_cache: 1.031, link_bandwidth: 0.9069,
-    dense_compute: 1.074, expert_compute: 1.133, attention_compute: 1.065, cache_compute: 1.004, activation_bytes: 0.9888,
-    writing_cost: 0.8899, host_us: 0.9197, prompt_launch: 1.012, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
+  blackwell: {layer_us: 0.6826, width_us: 0.8822, full_layer_us: 0.8972, latent_layer_us: 0.9685, expert_layer_us: 0.6983,
+    shared_expert_us: 0.9645, scaling_us: 0.9781, four_bit_us: 0.871, all_reduce_us: 0.7358, all_to_all_us: 0.9762,
+    weight_bandwidth: 1.052, expert_bandwidth: 1.06, cache_bandwidth: 0.9403, fp8_cache: 0.9716, link_bandwidth: 0.9234,
+    dense_compute: 0.9616, expert_compute: 0.8456, attention_compute: 0.9071, cache_compute: 1.107, activation_bytes: 1.051,
+    writing_cost: 0.8001, host_us: 0.8227, prompt_launch: 1.075, draft_step_us: 0.7609, draft_host_us: 0.9898, handover_ms: 0.9124,
+    prefill_queue: 1.031, prefill_wait_ms: 1.203}
+  blackwell-rtx: {layer_us: 0.9335, width_us: 0.9919, full_layer_us: 0.9822, latent_layer_us: 1.0, expert_layer_us: 0.9106,
+    shared_expert_us: 0.9974, scaling_us: 0.9889, four_bit_us: 0.9898, all_reduce_us: 1.087, all_to_all_us: 0.9961,
+    weight_bandwidth: 1.041, expert_bandwidth: 1.266, cache_bandwidth: 1.195, fp8_cache: 1.031, link_bandwidth: 0.908,
+    dense_compute: 1.073, expert_compute: 1.137, attention_compute: 1.065, cache_compute: 1.004, activation_bytes: 0.9887,
+    writing_cost: 0.8893, host_us: 0.9196, prompt_launch: 1.012, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
     prefill_queue: 1.0, prefill_wait_ms: 1.0}
-  cdna3: {layer_us: 1.197, width_us: 1.023, full_layer_us: 1.026, latent_layer_us: 1.072, expert_layer_us: 1.552,
-    shared_expert_us: 1.011, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.051, all_to_all_us: 1.0, weight_bandwidth: 0.9564,
-    expert_bandwidth: 0.7468, cache_bandwidth: 0.9502, fp8_cache: 0.9748, link_bandwidth: 0.9308, dense_compute: 0.9499,
-    expert_compute: 0.9038, attention_compute: 0.9801, cache_compute: 0.9982, activation_bytes: 1.028, writing_cost: 1.122,
-    host_us: 1.095, prompt_launch: 1.11, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  cdna3: {layer_us: 1.196, width_us: 1.023, full_layer_us: 1.026, latent_layer_us: 1.071, expert_layer_us: 1.555,
+    shared_expert_us: 1.01, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.053, all_to_all_us: 1.0, weight_bandwidth: 0.9565,
+    expert_bandwidth: 0.7466, cache_bandwidth: 0.9499, fp8_cache: 0.9745, link_bandwidth: 0.9294, dense_compute: 0.9494,
+    expert_compute: 0.9035, attention_compute: 0.9804, cache_compute: 0.9981, activation_bytes: 1.028, writing_cost: 1.125,
+    host_us: 1.096, prompt_launch: 1.109, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  cdna4: {layer_us: 0.9888, width_us: 1.018, full_layer_us: 1.027, latent_layer_us: 0.8805, expert_layer_us: 0.78,
-    shared_expert_us: 1.003, scaling_us: 1.032, four_bit_us: 1.031, all_reduce_us: 1.018, all_to_all_us: 1.076,
-    weight_bandwidth: 0.9452, expert_bandwidth: 0.952, cache_bandwidth: 0.9578, fp8_cache: 0.9808, link_bandwidth: 0.9262,
-    dense_compute: 0.9679, expert_compute: 0.8224, attention_compute: 1.022, cache_compute: 0.9285, activation_bytes: 1.021,
-    writing_cost: 1.278, host_us: 0.9684, prompt_launch: 1.081, draft_step_us: 1.104, draft_host_us: 1.064, handover_ms: 0.9528,
-    prefill_queue: 0.9959, prefill_wait_ms: 1.02}
-  hopper: {layer_us: 1.145, width_us: 0.9769, full_layer_us: 1.005, latent_layer_us: 1.013, expert_layer_us: 1.209,
-    shared_expert_us: 1.017, scaling_us: 0.9772, four_bit_us: 1.01, all_reduce_us: 0.811, all_to_all_us: 1.043,
-    weight_bandwidth: 1.031, expert_bandwidth: 0.9732, cache_bandwidth: 1.064, fp8_cache: 1.009, link_bandwidth: 1.315,
-    dense_compute: 1.061, expert_compute: 0.9604, attention_compute: 1.088, cache_compute: 0.9965, activation_bytes: 0.899,
-    writing_cost: 1.013, host_us: 1.149, prompt_launch: 0.8137, draft_step_us: 1.379, draft_host_us: 1.036, handover_ms: 1.244,
-    prefill_queue: 0.9932, prefill_wait_ms: 0.9769}
-  sglang: {layer_us: 1.002, width_us: 0.9715, full_layer_us: 0.9899, latent_layer_us: 0.9371, expert_layer_us: 0.9858,
-    shared_expert_us: 0.9891, scaling_us: 1.01, four_bit_us: 0.9694, all_reduce_us: 0.9436, all_to_all_us: 1.106,
-    weight_bandwidth: 0.9689, expert_bandwidth: 1.037, cache_bandwidth: 0.9546, fp8_cache: 0.9769, link_bandwidth: 0.8742,
-    dense_compute: 0.967, expert_compute: 0.8153, attention_compute: 0.9346, cache_compute: 0.965, activation_bytes: 1.016,
-    writing_cost: 1.141, host_us: 1.074, stall: 1.017, prompt_launch: 1.349, interruption: 0.9388, receive_ms: 1.014,
-    queue: 1.239, queue_launch: 1.149, queue_power: 1.101, draft_step_us: 1.216, draft_host_us: 1.076, handover_ms: 0.7466,
-    prefill_queue: 1.094, prefill_wait_ms: 1.608}
-  trtllm: {layer_us: 0.9402, width_us: 0.963, full_layer_us: 0.9642, latent_layer_us: 1.024, expert_layer_us: 0.8997,
-    shared_expert_us: 1.002, scaling_us: 0.9616, four_bit_us: 0.9718, all_reduce_us: 0.8751, all_to_all_us: 0.9488,
-    weight_bandwidth: 1.013, expert_bandwidth: 1.059, cache_bandwidth: 1.152, fp8_cache: 1.063, link_bandwidth: 1.092,
-    dense_compute: 1.039, expert_compute: 1.053, attention_compute: 1.12, cache_compute: 1.058, activation_bytes: 0.9674,
-    writing_cost: 0.9032, host_us: 0.8556, stall: 0.9567, prompt_launch: 0.9638, interruption: 0.8857, receive_ms: 0.9668,
-    queue: 0.9977, queue_launch: 1.086, queue_power: 1.01, draft_step_us: 0.9568, draft_host_us: 1.018, handover_ms: 1.56,
-    prefill_queue: 0.943, prefill_wait_ms: 0.8786}
-  vllm: {layer_us: 1.014, width_us: 1.027, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.078,
-    shared_expert_us: 1.005, scaling_us: 1.023, four_bit_us: 1.011, all_reduce_us: 1.079, all_to_all_us: 1.0, weight_bandwidth: 0.9937,
-    expert_bandwidth: 0.8868, cache_bandwidth: 0.944, fp8_cache: 0.9506, link_bandwidth: 1.018, dense_compute: 0.9949,
-    expert_compute: 1.034, attention_compute: 0.967, cache_compute: 0.9983, activation_bytes: 1.01, writing_cost: 1.013,
-    host_us: 1.041, stall: 1.031, prompt_launch: 0.8007, interruption: 1.177, receive_ms: 0.9526, queue: 0.8346,
-    queue_launch: 0.9296, queue_power: 0.9823, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
-    prefill_wait_ms: 1.0}
-statistics: {mean_queue: 0.651, median_queue: 0.5115}
+  cdna4: {layer_us: 0.9881, width_us: 1.017, full_layer_us: 1.027, latent_layer_us: 0.8809, expert_layer_us: 0.7798,
+    shared_expert_us: 1.003, scaling_us: 1.031, four_bit_us: 1.031, all_reduce_us: 1.017, all_to_all_us: 1.076,
+    weight_bandwidth: 0.9453, expert_bandwidth: 0.9516, cache_bandwidth: 0.9563, fp8_cache: 0.9799, link_bandwidth: 0.9192,
+    dense_compute: 0.9681, expert_compute: 0.8174, attention_compute: 1.021, cache_compute: 0.9295, activation_bytes: 1.021,
+    writing_cost: 1.284, host_us: 0.9681, prompt_launch: 1.08, draft_step_us: 1.108, draft_host_us: 1.072, handover_ms: 0.9522,
+    prefill_queue: 0.9959, prefill_wait_ms: 1.019}
+  hopper: {layer_us: 1.144, width_us: 0.9776, full_layer_us: 1.006, latent_layer_us: 1.012, expert_layer_us: 1.207,
+    shared_expert_us: 1.016, scaling_us: 0.9778, four_bit_us: 1.01, all_reduce_us: 0.8125, all_to_all_us: 1.043,
+    weight_bandwidth: 1.03, expert_bandwidth: 0.9723, cache_bandwidth: 1.064, fp8_cache: 1.01, link_bandwidth: 1.316,
+    dense_compute: 1.062, expert_compute: 0.9639, attention_compute: 1.085, cache_compute: 0.9971, activation_bytes: 0.8989,
+    writing_cost: 1.012, host_us: 1.153, prompt_launch: 0.8152, draft_step_us: 1.384, draft_host_us: 1.038, handover_ms: 1.248,
+    prefill_queue: 0.9932, prefill_wait_ms: 0.9749}
+  sglang: {layer_us: 1.005, width_us: 0.9723, full_layer_us: 0.9903, latent_layer_us: 0.9388, expert_layer_us: 0.9853,
+    shared_expert_us: 0.9893, scaling_us: 1.01, four_bit_us: 0.9698, all_reduce_us: 0.9454, all_to_all_us: 1.106,
+    weight_bandwidth: 0.9686, expert_bandwidth: 1.039, cache_bandwidth: 0.9438, fp8_cache: 0.9718, link_bandwidth: 0.8774,
+    dense_compute: 0.9677, expert_compute: 0.8169, attention_compute: 0.937, cache_compute: 0.9651, activation_bytes: 1.014,
+    writing_cost: 1.132, host_us: 1.077, stall: 1.014, prompt_launch: 1.34, interruption: 0.9201, receive_ms: 1.015,
+    queue: 1.244, queue_launch: 1.155, queue_power: 1.1, draft_step_us: 1.216, draft_host_us: 1.069, handover_ms: 0.7434,
+    prefill_queue: 1.094, prefill_wait_ms: 1.624}
+  trtllm: {layer_us: 0.9405, width_us: 0.9622, full_layer_us: 0.9628, latent_layer_us: 1.022, expert_layer_us: 0.897,
+    shared_expert_us: 1.002, scaling_us: 0.9612, four_bit_us: 0.9716, all_reduce_us: 0.8707, all_to_all_us: 0.9491,
+    weight_bandwidth: 1.013, expert_bandwidth: 1.057, cache_bandwidth: 1.158, fp8_cache: 1.066, link_bandwidth: 1.088,
+    dense_compute: 1.038, expert_compute: 1.051, attention_compute: 1.12, cache_compute: 1.054, activation_bytes: 0.9684,
+    writing_cost: 0.9097, host_us: 0.8529, stall: 0.9583, prompt_launch: 0.9653, interruption: 0.8953, receive_ms: 0.9652,
+    queue: 0.9959, queue_launch: 1.086, queue_power: 1.01, draft_step_us: 0.9597, draft_host_us: 1.03, handover_ms: 1.576,
+    prefill_queue: 0.9428, prefill_wait_ms: 0.8733}
+  vllm: {layer_us: 1.011, width_us: 1.026, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.08,
+    shared_expert_us: 1.005, scaling_us: 1.022, four_bit_us: 1.011, all_reduce_us: 1.082, all_to_all_us: 1.0, weight_bandwidth: 0.994,
+    expert_bandwidth: 0.8851, cache_bandwidth: 0.9472, fp8_cache: 0.9517, link_bandwidth: 1.019, dense_compute: 0.9945,
+    expert_compute: 1.033, attention_compute: 0.9673, cache_compute: 0.9983, activation_bytes: 1.01, writing_cost: 1.013,
+    host_us: 1.04, stall: 1.031, prompt_launch: 0.8022, interruption: 1.18, receive_ms: 0.9524, queue: 0.8333, queue_launch: 0.928,
+    queue_power: 0.9825, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0, prefill_wait_ms: 1.0}
+statistics: {mean_queue: 0.6534, median_queue: 0.5071}
 releases:
-  before 0.13, large GPU: {logit_bytes: 2.193, runtime_gib: 2.042, collectives_gib: 0.5711}
-  before 0.13, small GPU: {logit_bytes: 0.3628, runtime_gib: 0.8245, collectives_gib: 0.2425}
-  from 0.21, large GPU: {logit_bytes: 0.4908, runtime_gib: 0.6058, collectives_gib: 1.0}
-  from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.421, collectives_gib: 1.0}
+  before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6049}
+  before 0.13, small GPU: {logit_bytes: 0.3617, runtime_gib: 0.8229, collectives_gib: 0.2565}
+  from 0.21, large GPU: {logit_bytes: 0.4898, runtime_gib: 0.6122, collectives_gib: 1.0}
+  from 0.21, small GPU: {logit_bytes: 1.214, runtime_gib: 2.417, collectives_gib: 1.0}
 ttft_range: {slow: 1.93, fast: 0.57}
 ranges:
   calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.08, draft_fast: 0.93, split_slow: 1.08, split_fast: 0.93}

@@ -103,8 +103,9 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
 
     @rule("Cache time for an answer's token", u.FACTOR)
     def checking(self) -> Formula:
-        """Against that without speculation. Guesses share one read of the cache, but each adds arithmetic on it."""
-        return (1 + self[Tuning.draft_cache] * self.setup.draft_tokens) / self.accepted_tokens
+        """Against that without speculation. Guesses share one read of the cache, unless each picks its own tokens."""
+        each = if_(self.setup.model.sparse_tokens > 0, 1, self[Tuning.draft_cache])
+        return (1 + each * self.setup.draft_tokens) / self.accepted_tokens
 
     @rule("Time added by guessing ahead", u.FINE_MS)
     def guessing_ms(self) -> Formula:
