@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ RANGE_MODES = {"": (TOGETHER,), "draft_": (DRAFT,), "split_": (SPLIT, SPLIT_DRAF
 SETUP = ["shape", "gpu", "engine", "weights", "kv_cache", "tp", "ep", "dp_attention", "source"]
 CALIBRATION_RUNS = 6
 FEWEST_OTHER_RUNS = 4
+WIDEST_ON_A_SERVER = 1.6  # top over bottom: the project's goal for a range that a plan can use
 SEED = 0
 DIGITS = 2
 
@@ -37,6 +39,16 @@ def share_inside(found: pd.DataFrame, ends: Range) -> float:
 
 def _widest(first: Range, second: Range) -> Range:
     return Range(slow=max(first["slow"], second["slow"]), fast=min(first["fast"], second["fast"]))
+
+
+def _narrowest(first: Range, second: Range) -> Range:
+    return Range(slow=min(first["slow"], second["slow"]), fast=max(first["fast"], second["fast"]))
+
+
+def _within_the_limit(ends: Range) -> Range:
+    """Only the fast end gives way, since no order is sized by it. The range then holds fewer than 80% of runs."""
+    least = ceil(ends["slow"] / WIDEST_ON_A_SERVER * 10**DIGITS) / 10**DIGITS
+    return Range(slow=ends["slow"], fast=max(ends["fast"], least))
 
 
 def _together(first: float, second: float) -> float:
@@ -110,15 +122,18 @@ class LeftOut:
         return self._ends(pd.concat([1 / found["tpot_ms"], found["output_tokens_per_s"]]), weights)
 
     def _ranges(self, modes: tuple[str, ...]) -> dict[str, Range]:
-        """For runs served in these ways. A weaker label never has a narrower range.
+        """For runs served in these ways. Where the ends for `measured` and `similar` would cross, both take the pooled one.
 
         An extrapolation may be wrong about both the model and the GPU, so it takes both errors, as independent.
         For that, a new model is one draw among models: each counts the same, however many runs it has.
         """
         weights = run_weights(self.runs).where(self.runs["mode"].isin(modes), 0)
         by_model = (weights / weights.groupby(self.runs["shape"]).transform("sum")).fillna(0)
-        measured = self._speed_ends(self.new_pairing, weights)
-        similar = _widest(measured, self._speed_ends(self.new_model, weights))
+        pooled = self._speed_ends(pd.concat([self.new_pairing, self.new_model]), weights)
+        measured = _narrowest(self._speed_ends(self.new_pairing, weights), pooled)
+        similar = _widest(self._speed_ends(self.new_model, weights), pooled)
+        if SPLIT not in modes:
+            measured, similar = _within_the_limit(measured), _within_the_limit(similar)
         model, gpu = self._speed_ends(self.new_model, by_model), self._speed_ends(self.new_generation, weights)
         slow, fast = _together(model["slow"], gpu["slow"]), 1 / _together(model["fast"], gpu["fast"])
         both = Range(slow=round(slow, DIGITS), fast=round(fast, DIGITS))

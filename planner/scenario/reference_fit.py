@@ -11,7 +11,7 @@ from typing import Any
 from planner.catalog.catalog import Catalog, shipped_catalog
 from planner.catalog.rows import Rows, number
 from planner.errors import InputError, InputWarning
-from planner.rules.inputs.coefficients import BASE, CALIBRATION, SpeedTuning, coefficients_of
+from planner.rules.inputs.coefficients import BASE, CALIBRATION, SpeedTuning, coefficients_of, neutral_values
 from planner.rules.inputs.hardware import ENGINES, GENERATIONS
 from planner.scenario.calibrated import USUAL_ENGINE, calibrated_gpus, engines_on, generations_of
 from planner.scenario.overrides import with_value, without
@@ -59,6 +59,11 @@ def _checked(key: str, stated: Any, catalog: Catalog, source: str) -> Rows:
     return rows
 
 
+def _with_neutral_values(reference: Rows) -> Rows:
+    """The runs were fitted without any newer coefficient, so one that bears on them must have no effect."""
+    return reference | {BASE: neutral_values() | reference[BASE]} if BASE in reference else reference
+
+
 def _in_use(reference: Rows, gpus: list[str], whole: Tree, catalog: Catalog) -> Rows:
     """Of several generations or engines, only those that the scenario has on the calibrated GPUs matter."""
     engines = engines_on(gpus, whole, catalog)
@@ -74,7 +79,7 @@ def _in_use(reference: Rows, gpus: list[str], whole: Tree, catalog: Catalog) -> 
 def _shifts(name: str, reference: Rows, whole: Tree, speed: Rows) -> Iterator[list[float]]:
     """A coefficient then over now: for the base, for each generation and for each engine.
 
-    A figure that the scenario sets itself has not moved, and a coefficient that is newer than the file has no past.
+    A figure that the scenario sets itself has not moved, and a coefficient that the reference lacks has no past.
     """
 
     def shift(scope: str) -> float:
@@ -107,7 +112,7 @@ def converted(content: Tree, whole: Tree, catalog: Catalog, source: str, correct
     if stated is None or not has_factors(own):
         return own
     gpus = calibrated_gpus(own) or calibrated_gpus(whole)
-    reference = _in_use(_checked(key, stated, catalog, source), gpus, whole, catalog)
+    reference = _in_use(_with_neutral_values(_checked(key, stated, catalog, source)), gpus, whole, catalog)
     factors = value_at(validate({"speed": {CALIBRATION: value_at(own, FACTORS)}}, source), FACTORS)
     apart = 1.0
     for name in (name for name in FITTED if name in factors or not corrects):

@@ -2,7 +2,7 @@
 coefficients:
   base: {layer_us: 34.86, width_us: 6.422, full_layer_us: 8.32, latent_layer_us: 24.96, sparse_layer_us: 65.84,
     state_layer_us: 20.6, expert_layer_us: 28.85, shared_expert_us: 18.41, scaling_us: 4.348, four_bit_us: 8.654,
-    all_reduce_us: 2.572, pcie_sync: 2.242, all_to_all_us: 16.25, network_us: 20.0, weight_bandwidth: 0.7666, expert_bandwidth: 0.7732,
+    all_reduce_us: 2.572, pcie_sync: 2.242, all_to_all_us: 16.25, weight_bandwidth: 0.7666, expert_bandwidth: 0.7732,
     cache_bandwidth: 0.7762, fp8_cache: 0.7758, link_bandwidth: 0.6288, dense_compute: 0.6636, expert_compute: 0.3127,
     narrow_expert: 184.1, weight_only_compute: 0.7975, attention_compute: 0.5085, cache_compute: 0.3847, activation_bytes: 32.98,
     writing_cost: 1.404, host_us: 14.15, pipeline_idle: 0.1282, stall: 0.9297, prompt_launch: 12.73, interruption: 0.2699,

@@ -92,12 +92,12 @@ class Prefill(Table, title="Prefill pools", prefix="prefill"):
     @rule("Prompts that a prefill replica reads", u.REQUESTS_PER_S)
     def prompts_per_s(self) -> Formula:
         """Within the limit on the wait for the first word; 0 if it cannot meet that."""
-        return self.candidate.prompts_per_s(self.slowness)
+        return self.candidate.prompts_per_s(self.slowness, self.half_load_wait_ms)
 
     @rule("Prompts that a prefill replica reads, at slow speed", u.REQUESTS_PER_S)
     def slow_prompts_per_s(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self.candidate.prompts_per_s(self.deployment.split_slow)
+        return self.candidate.prompts_per_s(self.deployment.split_slow, self.half_load_wait_ms)
 
     @rule("GPUs in a prefill replica", u.GPUS)
     def gpus(self) -> Formula:

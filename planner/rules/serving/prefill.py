@@ -38,20 +38,21 @@ class CandidatePrefill(CandidateTogether):
     def half_load_wait_ms(self) -> Formula:
         """With experts spread, each GPU has a queue of its own, and all move at the pace of a full step."""
         ask = self.deployment
-        return self.prompt_ms * self.replica.pools * ask.tuned[Tuning.prefill_queue] + ask.tuned[Tuning.prefill_wait_ms]
+        return self.prompt_ms * self.replica.pools * ask.queued_prompts + ask.least_wait_ms
 
     @property
     def split_slowness(self) -> Formula:
         return slowness_at(self.deployment.split_slow)
 
-    def prompts_per_s(self, slowness: Formula) -> Formula:
+    def prompts_per_s(self, slowness: Formula, half_load_wait_ms: Formula) -> Formula:
         """The inverse of `queueing` gives the share of the time that it may be at work."""
         spare_ms = max_(self.deployment.ttft_limit_ms / slowness - self.handed_ms, 0)
-        busy = min_(1 - 1 / (1 + spare_ms / self.half_load_wait_ms), MOST_BUSY)
+        busy = min_(1 - 1 / (1 + spare_ms / half_load_wait_ms), MOST_BUSY)
         return busy * u.MS_PER_SECOND / (self.prompt_ms * slowness)
 
     @rule("Cost of a prompt", u.FINE_AMOUNT)
     def prompt_cost(self) -> Formula:
         """In GPU-seconds, with larger replicas counted a little dearer, since they waste more at the margin."""
         gpus = self.replica.layout.gpus**LARGER_REPLICA_POWER
-        return min_(gpus / (self.prompts_per_s(self.split_slowness) + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)
+        prompts_per_s = self.prompts_per_s(self.split_slowness, self.half_load_wait_ms)
+        return min_(gpus / (prompts_per_s + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)

@@ -288,6 +288,21 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """Of the most that the engine works on at once."""
         return self.prefill_tokens / self.setup.step_tokens
 
+    @rule("Prompts waited for at half load", u.FINE_AMOUNT)
+    def queued_prompts(self) -> Formula:
+        """In split serving, in each queue for prefill."""
+        return self.tuned[Tuning.prefill_queue]
+
+    @rule("Further wait at half load", u.MS)
+    def least_wait_ms(self) -> Formula:
+        """In split serving, however short the prompts."""
+        return self.tuned[Tuning.prefill_wait_ms]
+
+    @rule("Peak bytes for a ms of each token", u.BYTES)
+    def peak_step_bytes(self) -> Formula:
+        """What one GPU could read in a step, for each ms between an answer's tokens."""
+        return self.tuned.bytes_per_ms * self.tuned.accepted_tokens
+
     @rule("An answer's token at peak rate", u.FINE_MS)
     def peak_answer_ms(self) -> Formula:
         """The least time that one GPU could take over it."""
@@ -313,21 +328,18 @@ class CandidateSpeed(CandidateMemory):
         ask, replica = self.deployment, self.replica
         return ask.prefill_tokens * replica.token_ms + ask.prompt_attention_ms / replica.layout.tp
 
-    @property
+    @rule("Cache read for a token", u.BYTES)
     def read_bytes(self) -> Formula:
+        """On a GPU, through all stages."""
         ask, replica = self.deployment, self.replica
         tokens = replica.full_token_bytes * ask.read_tokens + replica.window_token_bytes * ask.mean_window_tokens
         return tokens + ask.index_bytes + replica.moved_state_bytes
 
     @rule("Reading a request's cache", u.FINE_MS)
-    def cache_read_ms(self) -> Formula:
-        """In each step, on a GPU, through all stages."""
-        return self.read_bytes / self.replica.tuned.cache_bytes_per_ms
-
-    @rule("Attending to a request's cache", u.FINE_MS)
     def cache_ms(self) -> Formula:
-        """Reading it and the arithmetic on it, which partly overlap."""
-        reading, arithmetic = self.cache_read_ms, self.deployment.cache_attention_ms / self.replica.shards
+        """In each step, with the arithmetic on it. The two partly overlap."""
+        reading = self.read_bytes / self.replica.tuned.cache_bytes_per_ms
+        arithmetic = self.deployment.cache_attention_ms / self.replica.shards
         return reading + arithmetic - min_(reading, arithmetic) * self.replica.tuned.cache_hidden_share
 
     @property

@@ -21,7 +21,6 @@ def step_figures(candidate: Candidate, splits: Formula, others: Formula, tpot_ms
     ask, replica, pace = candidate.deployment, candidate.replica, candidate.apart
     own_prompt_ms = if_(splits, 0, candidate.prefill_ms / max_(ask.output_tokens, 1))
     peak_ms = if_(splits, ask.peak_answer_ms, ask.peak_token_ms)
-    step_ms = tpot_ms * replica.tuned.accepted_tokens
     unhidden_ms = max_(candidate.writing_ms - candidate.other_cache_ms - candidate.other_host_ms, 0)
     return {
         "fixed_ms": replica.answer_fixed_ms + candidate.other_host_ms * others,
@@ -30,7 +29,7 @@ def step_figures(candidate: Candidate, splits: Formula, others: Formula, tpot_ms
         "cache_ms": candidate.own_cache_ms + candidate.other_cache_ms * others,
         "stall_ms": if_(splits, 0, (candidate.request_ms - candidate.writing_ms) * others),
         "mfu": (others + 1) * peak_ms / replica.layout.gpus / (tpot_ms + own_prompt_ms),
-        "bandwidth_utilisation": _step_bytes(candidate, others) / replica.tuned.bytes_per_ms / step_ms,
+        "bandwidth_utilisation": _step_bytes(candidate, others) / ask.peak_step_bytes / tpot_ms,
     }
 
 
@@ -38,5 +37,4 @@ def _step_bytes(candidate: Candidate, others: Formula) -> Formula:
     """Read by a GPU in a step, if every pipeline stage has requests to work on."""
     replica = candidate.replica
     weights = replica.step_bytes - candidate.apart.still_idle(replica.idle_bytes, others)
-    read_bytes = candidate.cache_read_ms * replica.tuned.cache_bytes_per_ms
-    return weights + read_bytes * (others + 1) * replica.cache_share
+    return weights + candidate.read_bytes * (others + 1) * replica.cache_share

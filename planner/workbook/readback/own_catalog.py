@@ -3,6 +3,7 @@
 from planner.catalog.catalog import EDITABLE_SECTIONS, Catalog, shipped_catalog
 from planner.catalog.rows import Rows
 from planner.errors import InputError
+from planner.rules.inputs.coefficients import BASE, neutral_values
 from planner.scenario.names import OWN_SOURCE, Names
 from planner.scenario.raw import Tree
 from planner.scenario.renames import renamed
@@ -10,6 +11,7 @@ from planner.scenario.schema import OPEN_SECTIONS
 from planner.scenario.spellings import Spellings
 
 FACTS = ("formats", "engines", "kernels")  # no cell of theirs is an input, and the rules are written for today's
+ASSUMED_NETWORK_US = 20  # as shipped before any run spanned servers
 
 
 def _with_new_keys(catalog: Catalog) -> Catalog:
@@ -27,6 +29,21 @@ def _with_new_columns(own: Rows, shipped: Rows) -> Rows:
         if name in shipped and "recipe" not in row and not str(row.get("source", "")).startswith(OWN_SOURCE):
             filled[name] = {column: value for column, value in shipped[name].items() if column not in columns} | row
     return filled
+
+
+def _with_neutral_values(speed: Rows) -> Rows:
+    """Its coefficients were fitted without the newer ones, so those that bear on one server must have no effect."""
+    lacking = {name: value for name, value in neutral_values().items() if name not in speed[BASE]}
+    return speed | {BASE: speed[BASE] | lacking}
+
+
+def with_fitted_network(catalog: Catalog) -> Catalog:
+    """The fitted latency in place of the assumed one. Read the cells first, or the old figure counts as typed."""
+    speed = catalog["speed"]
+    if speed[BASE]["network_us"] != ASSUMED_NETWORK_US:
+        return catalog
+    fitted = {"network_us": shipped_catalog()["speed"][BASE]["network_us"]}
+    return catalog | {"speed": speed | {BASE: speed[BASE] | fitted}}
 
 
 def _new_entries(section: str, own: Catalog, shipped: Rows) -> Rows:
@@ -56,6 +73,8 @@ def _made_again(document: Tree) -> Rows:
 
 def completed(catalog: Catalog, document: Tree) -> Catalog:
     own, whole = _with_new_keys(catalog), {}
+    if "speed" in own:
+        own["speed"] = _with_neutral_values(own["speed"])
     for section, shipped in shipped_catalog().items():
         if section not in own or section in FACTS:
             whole[section] = shipped

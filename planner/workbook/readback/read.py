@@ -16,6 +16,7 @@ from planner.scenario.scenario import Overrides, Scenario, build_scenario
 from planner.workbook.layout.book import name_of
 from planner.workbook.readback.leftovers import leftovers, listed, unknown_inputs
 from planner.workbook.readback.migrations import migrated, rename_cells, with_conditions
+from planner.workbook.readback.own_catalog import with_fitted_network
 from planner.workbook.readback.record import RECORD_NAME, Record
 from planner.workbook.readback.typed import Reader
 from planner.workbook.sheets.guide import VERSION_NAME, WORKBOOK_FORMAT
@@ -73,7 +74,8 @@ def read_workbook(path: Path, overrides: Overrides = ()) -> Scenario:
         _warn(path, notes)
         if reader.faults:
             raise InputError(listed(reader.faults, "\n"))
-        scenario = build_scenario(with_conditions(raw, record), str(path), path.stem, record.catalog)
+        catalog = with_fitted_network(record.catalog)
+        scenario = build_scenario(with_conditions(raw, record), str(path), path.stem, catalog)
         _warn(path, list(_other_totals(saved, Result(scenario))))
     return scenario.changed(overrides) if overrides else scenario
 
