@@ -48,7 +48,7 @@ def refit(folder: Path) -> None:
     shipped_fit.cache_clear()
     shipped_catalog.cache_clear()
     page = PAGE.read_text(encoding="utf-8")
-    for name, table in tables(validation, logs, fitted).items():
+    for name, table in tables(validation, logs, fitted, folder).items():
         before, after = re.split(f"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", page, maxsplit=1)
         page = before + markdown(table) + after
     write(PAGE, page)

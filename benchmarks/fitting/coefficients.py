@@ -39,7 +39,10 @@ FEWEST_WELL_MEASURED = 30  # runs with a TPOT
 
 
 def read_measurements(folder: Path, *files: str) -> pd.DataFrame:
-    """The runs in these files, each on one replica. Models of the same depth, width and number of experts share a `shape`."""
+    """The runs in these files, each on one replica, with its `mode`.
+
+    Models of the same depth, width and number of experts share a `shape`.
+    """
     frames = []
     for file in files:
         path = folder / FOLDERS[file] / file

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
+from math import floor
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,7 @@ def _narrowest(first: Range, second: Range) -> Range:
 
 def _within_the_limit(ends: Range) -> Range:
     """Only the fast end gives way, since no order is sized by it. The range then holds fewer than 80% of runs."""
-    least = ceil(ends["slow"] / WIDEST_ON_A_SERVER * 10**DIGITS) / 10**DIGITS
+    least = (floor(round(ends["slow"] / WIDEST_ON_A_SERVER * 10**DIGITS, DIGITS)) + 1) / 10**DIGITS
     return Range(slow=ends["slow"], fast=max(ends["fast"], least))
 
 
@@ -122,7 +122,7 @@ class LeftOut:
         return self._ends(pd.concat([1 / found["tpot_ms"], found["output_tokens_per_s"]]), weights)
 
     def _ranges(self, modes: tuple[str, ...]) -> dict[str, Range]:
-        """For runs served in these ways. Where the ends for `measured` and `similar` would cross, both take the pooled one.
+        """For runs in these modes. Where the ends for `measured` and `similar` would cross, both take the pooled one.
 
         An extrapolation may be wrong about both the model and the GPU, so it takes both errors, as independent.
         For that, a new model is one draw among models: each counts the same, however many runs it has.

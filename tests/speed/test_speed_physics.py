@@ -3,11 +3,19 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from support import result_of
 
+import planner
+
 MODELS = ("llama-3-8b", "gpt-oss-20b", "deepseek-v3.2", "qwen3.5-27b", "gemma-3n-e4b")
-LAYOUTS = ({"tp": 1}, {"tp": 8}, {"tp": 16}, {"tp": 8, "pp": 2}, {"tp": 8, "dp_attention": True})
+LAYOUTS = ({"tp": 1}, {"tp": 8}, {"tp": 16}, {"tp": 8, "pp": 2}, *({"tp": tp, "dp_attention": True} for tp in (8, 32)))
+MODES = {"together": {}, "draft": {"draft_tokens": 3}, "split": {"prefill_workers": 1, "prefill_tp": 8}}
+LARGE_LOAD = {
+    "model": "deepseek-r1", "gpu": "GB200", "engine": "sglang", "weights": "nvfp4", "kv_cache": "fp8", "context": 8192,
+    "output_tokens": 1024, "users": 50_000, "tokens_per_second": 50,
+}  # fmt: skip
 STEP_PARTS = [f"step_{part}_ms" for part in ("fixed", "weights", "arithmetic", "cache", "stall")]
 LLAMA_8B_READ_BYTES = 15.0e9  # all but the input table
 LLAMA_8B_LAYER_WEIGHTS = 6.98e9
@@ -21,14 +29,24 @@ def everywhere(key, values, **fixed):
 @pytest.mark.parametrize(
     ("key", "values"), [("concurrency", (1, 2, 9, 64, 900)), ("input_tokens", (1, 99, 3000, 9000))]
 )
-def test_times_never_fall_as_load_or_prompt_grows(predicted, key, values):
-    rows = predicted(everywhere(key, values, output_tokens=100))
+@pytest.mark.parametrize("mode", ["together", "draft"])
+def test_times_never_fall_as_load_or_prompt_grows(predicted, key, values, mode):
+    rows = predicted(everywhere(key, values, output_tokens=100, **MODES[mode]))
     for name in ("tpot_ms", "ttft_ms"):
         assert (np.diff(rows[name].to_numpy().reshape(-1, len(values))) >= 0).all()
 
 
-def test_parts_add_up_and_no_gpu_passes_its_peak(predicted):
-    rows = predicted(everywhere("concurrency", (1, 30, 2000)) + everywhere("input_tokens", (30000,), concurrency=50))
+def test_split_runs_never_speed_up_as_load_grows(predicted):
+    loads = (1, 2, 9, 64, 900)
+    rows = predicted(everywhere("concurrency", loads, **MODES["split"]))
+    for name in ("tpot_ms", "ttft_ms"):
+        assert (np.diff(rows[name].to_numpy().reshape(-1, len(loads))) >= -1e-6).all()
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_parts_add_up_and_no_gpu_passes_its_peak(predicted, mode):
+    runs = everywhere("concurrency", (1, 30, 2000)) + everywhere("input_tokens", (30000,), concurrency=50)
+    rows = predicted([run | MODES[mode] for run in runs])
     assert rows[STEP_PARTS].sum(axis="columns").to_numpy() == pytest.approx(rows["tpot_ms"].to_numpy())
     assert (rows[STEP_PARTS] >= 0).all(axis=None)
     for name in ("mfu", "bandwidth_utilisation"):
@@ -76,6 +94,31 @@ def test_crossing_servers_costs_more_than_one_fast_link(predicted):
         "step_fixed_ms"
     ]
     assert over_network > 1.3 * in_rack
+
+
+def gpus_for(*changes):
+    return planner.size(pd.DataFrame([LARGE_LOAD | change for change in changes]))["gpus"].tolist()
+
+
+def test_a_rack_serves_a_large_mixture_on_far_fewer_gpus_than_servers_do():
+    rack, servers = gpus_for({"gpu": "GB200"}, {"gpu": "B200"})
+    assert rack < 0.8 * servers
+
+
+def test_a_wide_layout_pays_only_if_split():
+    """Served together, every prompt holds up all its GPUs."""
+    ways = product(("together", "split"), ("EP 8", "EP 64"))
+    narrow, wide, narrow_split, wide_split = gpus_for(*({"serving": way, "layout": name} for way, name in ways))
+    assert wide_split < narrow_split < narrow < wide
+
+
+def test_speculation_gains_most_at_small_batches(predicted):
+    run = {"model": "deepseek-r1", "gpu": "B200", "engine": "sglang", "tp": 8}
+    rows = predicted([run | {"concurrency": load, "draft_tokens": k} for k in (0, 3) for load in (1, 32, 512)])
+    plain, drafted = rows["tpot_ms"].to_numpy().reshape(2, -1)
+    lone, some, many = plain / drafted
+    assert lone > 1.5
+    assert lone > some > many
 
 
 def test_an_encoder_has_a_wait_and_nothing_else(predicted):

@@ -8,11 +8,14 @@ import pytest
 from support import built, write_yaml
 
 import planner
+from planner.calibration.evaluate import tuned
 from planner.catalog.catalog import shipped_catalog
 from planner.catalog.speed import shipped_fit, tuning_rows
 from planner.cli.calibrate import calibrate
 from planner.cli.predict import predict
-from planner.rules.inputs.coefficients import SpeedTuning
+from planner.rules.inputs.coefficients import SpeedTuning, neutral_values
+from planner.rules.serving.setups import Setup
+from planner.scenario.reference_fit import with_reference
 
 A100 = "A100-80GB-SXM"
 RUNS = {
@@ -120,21 +123,32 @@ def test_a_correction_changes_one_factor_and_other_gpus_follow_the_refit(stored,
     grid = RUNS | {"gpus": [A100, "H100-SXM"]}
     base = write_yaml(tmp_path, {"calibration": str(stored / "calibration.yaml"), "grid": grid}, "base.yaml")
     over = pulled(base, tmp_path / "over.yaml", "--base", base, "--set", "speed.calibration.layer_us=3")
+    corrected = opened(base)[0].document["speed"]["calibration"]["layer_us"]
     refit()
     below, above = (opened(path)[0].document["speed"]["calibration"] for path in (base, over))
     assert [name for name in below if below[name] != above[name]] == ["layer_us"]
-    assert above["layer_us"] / below["layer_us"] == pytest.approx(3 / 1.675, rel=0.02)
+    assert above["layer_us"] / below["layer_us"] == pytest.approx(3 / corrected, rel=0.02)
     plain = write_yaml(tmp_path, {"grid": grid}, "plain.yaml")
     speeds = [planner.evaluate(opened(path)[0]).grid.query("gpu != @A100").tpot_ms.tolist() for path in (over, plain)]
     assert speeds[0] == speeds[1]
 
 
-def test_one_file_for_stacks_that_have_moved_apart_gets_a_warning(stored, refit, opened, tmp_path):
-    write_yaml(tmp_path, (stored / "calibration.yaml").read_text() + "  B200: {evidence: calibrated}\n", "two.yaml")
+def test_one_file_for_stacks_that_have_moved_apart_gets_a_warning(refit, opened, tmp_path):
+    gpus = {gpu: {"evidence": "calibrated"} for gpu in (A100, "B200")}
+    write_yaml(tmp_path, with_reference({"speed": {"calibration": {"layer_us": 1.5}}, "gpus": gpus}), "two.yaml")
     path = write_yaml(tmp_path, {"calibration": "two.yaml", "grid": RUNS})
     assert opened(path)[1] == []
     refit()
     assert "Calibrate again" in opened(path)[1][0]
+
+
+@pytest.mark.parametrize("name", ["source.yaml", "edited.xlsx"])
+def test_newer_coefficients_leave_one_server_alone_and_are_shipped_beyond_it(stored, opened, name):
+    evaluation = planner.evaluate(opened(stored / name, {"grid": RUNS, "compare": None})[0]).evaluation
+    own = evaluation[Setup().gpu.name] == A100
+    shipped = {name: shipped_fit()["coefficients"]["base"][name] for name in ("network_us", "draft_layers")}
+    for coefficient, value in (neutral_values() | shipped).items():
+        assert evaluation[tuned(coefficient)][own][0] == pytest.approx(value, rel=1e-4), coefficient
 
 
 @pytest.mark.parametrize("reference", ["soon", "{base: {layer_us: 0}}", "{base: {layer_sec: 3}}", "{pascal: {}}"])

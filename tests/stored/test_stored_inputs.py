@@ -73,6 +73,7 @@ def test_every_input_cell_has_the_value_that_the_file_shows(stored, book):
         ("service", "measured_gpu", "H100-SXM"),  # of a service that has no load test
         ("service", "measured_model", "llama-3.1-8b"),
         ("service", "migration_weights", "int8"),  # in a grey cell
+        ("tuning", "network_us", 20),  # assumed then, and fitted since
     ]
     assert compared > 5000
 

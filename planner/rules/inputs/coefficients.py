@@ -140,7 +140,7 @@ class SpeedTuning(Table):
     )
     unhidden = coefficient(
         "Arithmetic that reading does not hide", "Of the two, a step takes the longer and this share of the shorter.",
-        0.3, 0.5, neutral=0.3,
+        0.3, 0.5, neutral=0.28,  # over the published runs, the closest to the root-sum-square that older fits used
     )  # fmt: skip
     host_us = coefficient(
         "CPU time for each request (µs)", "Scheduling and sampling, in each step.", 15, 0.7, 0.45, 0.4

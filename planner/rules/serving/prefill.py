@@ -38,7 +38,7 @@ class CandidatePrefill(CandidateTogether):
     def half_load_wait_ms(self) -> Formula:
         """With experts spread, each GPU has a queue of its own, and all move at the pace of a full step."""
         ask = self.deployment
-        return self.prompt_ms * self.replica.pools * ask.queued_prompts + ask.least_wait_ms
+        return self.prompt_ms * self.replica.pools * ask.queued + ask.delay_ms
 
     @property
     def split_slowness(self) -> Formula:

@@ -12,7 +12,8 @@ from planner.rules.serving.utilisation import STEP_FIGURES, step_figures
 CLOSED, BATCH, OFFLINE = LOADS = ("closed", "batch", "offline")
 MEAN, MEDIAN = STATISTICS = ("mean", "median")
 RESERVING_ENGINE = "trtllm"  # admits a request only if its whole answer has room; the others pre-empt
-SETTLING_ROUNDS = 8  # each about halves the gap
+SETTLING_ROUNDS = 8  # with the rest summed, enough to settle the published runs within 1%
+LEAST_FALL_MS, MOST_FALL_SHARE = 1e-9, 0.9  # so that the sum is finite
 
 
 def _round_column(number: int) -> str:
@@ -92,9 +93,15 @@ class Run(Served, title="Runs", prefix="run"):
         busy = 2 * total / (total + outside + sqrt((total - outside) ** 2 + 4 * total * self.crowding))
         return min_(busy * self.reading_rate, self.room / answer_ms)
 
-    @property
+    @rule("Time to write, settled", u.MS)
     def settled_answer_ms(self) -> Formula:
-        return self.cell(_round_column(SETTLING_ROUNDS))
+        """If serving is split. Each round takes off a like share of what the last did, so the rest are summed."""
+        earlier, before, last = (self.cell(_round_column(SETTLING_ROUNDS - back)) for back in (2, 1, 0))
+        fall = max_(before - last, 0)
+        share = min_(fall / max_(earlier - before, LEAST_FALL_MS), MOST_FALL_SHARE)
+        return max_(
+            last - fall * share / (1 - share), self.candidate.apart.lone_ms * self.candidate.deployment.output_tokens
+        )
 
     @rule("Requests running", u.REQUESTS)
     def running(self) -> Formula:

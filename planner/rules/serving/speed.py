@@ -289,12 +289,12 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         return self.prefill_tokens / self.setup.step_tokens
 
     @rule("Prompts waited for at half load", u.FINE_AMOUNT)
-    def queued_prompts(self) -> Formula:
+    def queued(self) -> Formula:
         """In split serving, in each queue for prefill."""
         return self.tuned[Tuning.prefill_queue]
 
     @rule("Further wait at half load", u.MS)
-    def least_wait_ms(self) -> Formula:
+    def delay_ms(self) -> Formula:
         """In split serving, however short the prompts."""
         return self.tuned[Tuning.prefill_wait_ms]
 
