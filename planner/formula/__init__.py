@@ -15,7 +15,6 @@ from planner.formula.functions import (
     join,
     joined,
     known,
-    largest,
     least,
     left_number,
     ln,
@@ -42,7 +41,7 @@ from planner.formula.values import Array
 __all__ = [
     "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
     "Scalars", "Span", "Supplied", "Table", "Term", "Unit", "abs_", "choose", "column_of", "count", "exp", "find",
-    "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "largest", "least", "left_number",
+    "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number",
     "link", "ln", "max_", "min_", "mod", "otherwise", "place_of_smallest", "require", "right_number", "round_",
     "round_down", "round_up", "rule", "smallest", "sqrt", "total", "when",
 ]  # fmt: skip

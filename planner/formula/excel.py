@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Protocol
 
 from planner.formula.nodes import EQUAL, Aggregate, Binds, Call, Cell, Constant, Criterion, Formula, Span, Whole
-from planner.formula.table import LARGEST_INPUT, Table
+from planner.formula.table import Table
 
+SHORTENED_FROM = 1e10  # such a number is spelt 1E+12, if it has only one digit that counts
 _WITH_CRITERIA = {"SUM": "SUMIFS", "MIN": "_xlfn.MINIFS", "MAX": "_xlfn.MAXIFS"}
 
 
@@ -30,8 +31,9 @@ def literal(value: float | str) -> str:
         return '"' + value.replace('"', '""') + '"'
     if isinstance(value, bool):
         return str(value).upper()
-    is_plain = value == int(value) and abs(value) < LARGEST_INPUT
-    text = (f"{value:.0f}" if is_plain else repr(float(value))).upper()
+    text = (f"{value:.0f}" if value == int(value) else repr(float(value))).upper()
+    if abs(value) >= SHORTENED_FROM and float(short := f"{value:.0E}") == value:
+        text = short
     return f"({text})" if value < 0 else text
 
 

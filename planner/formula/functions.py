@@ -151,10 +151,6 @@ def smallest(span: Span) -> Formula:
     return call(SMALLEST, span)
 
 
-def largest(span: Span) -> Formula:
-    return call(function("MAX", lambda rows: rows.max(axis=1)), span)
-
-
 def place_of_smallest(span: Span) -> Formula:
     """Which of those rows holds it, counting from 1, and the first on a tie."""
     return call(Operation(lambda rows: rows.argmin(axis=1) + 1, "MATCH(MIN({0}),{0},0)".format), span)

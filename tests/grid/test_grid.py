@@ -11,7 +11,7 @@ from planner.engine import result as results
 from planner.orders.settle import evaluate
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.inputs.prices import Price
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate
 from planner.scenario.scenario import build_scenario
 
 CATALOG = shipped_catalog()

@@ -8,7 +8,7 @@ from support import ENGINES, built, edited, named_values, recalculated, result_o
 from planner.calibration.evaluate import evaluate_runs, fitted_scenario
 from planner.calibration.reading.rows import TypedRun, checked_runs
 from planner.catalog.catalog import shipped_catalog
-from planner.rules.serving.capacity import Candidate
+from planner.rules.serving.candidates import Candidate
 from planner.rules.serving.requests import Request
 from planner.rules.serving.runs import Run
 from planner.rules.serving.setups import Setup

@@ -3,9 +3,12 @@
 from planner.formula import Cell, Formula, Span, Table, if_, link, place_of_smallest, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
-from planner.rules.serving.capacity import slowness_at
-from planner.rules.serving.prefill import NEVER_GPU_SECONDS, CandidatePrefill
+from planner.rules.serving.capacity import CAUTION, slowness_at
+from planner.rules.serving.prefill import CandidatePrefill
 from planner.rules.serving.speed import Deployment
+
+# The layouts, counting from 1, that may write answers in split serving. Engines do not pipeline that side.
+WITHOUT_PIPELINES = [place for place, (_, _, pp, _) in enumerate(LAYOUTS, start=1) if pp == 1]
 
 
 class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
@@ -15,28 +18,23 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     def prefill(self) -> "Prefill":
         return self.deployment.beside(Prefill)
 
-    @rule("Time to spare if split", u.MS)
-    def split_spare_ms(self) -> Formula:
-        """The time allowed for a token, less the part that no load changes."""
-        return self.spare_at(self.split_slowness)
-
     @rule("Time to spare if split, at slow speed", u.MS)
     def slow_split_spare_ms(self) -> Formula:
-        """The same, at the slow end of the range."""
+        """The time allowed for a token at the slow end of the range, less the part that no load changes."""
         return self.spare_at(self.deployment.split_slow)
 
-    def _answers(self, spare_ms: Cell) -> Formula:
-        return if_(self.prefill.possible & (self.replica.layout.pp == 1), self.within(self.apart, spare_ms), 0)
+    def _answers(self, spare_ms: Cell, prompts_per_s: Formula) -> Formula:
+        return if_(prompts_per_s > 0, self.within(self.apart, spare_ms), 0)
 
     @rule("Answers at once if split", u.REQUESTS)
     def answers(self) -> Formula:
-        """The most that fit and meet the speed target. 0 for a pipeline, or if no layout reads prompts in time."""
-        return self._answers(self.split_spare_ms)
+        """The most that fit and meet the speed target. 0 if no layout reads prompts in time."""
+        return if_(CAUTION, self.slow_answers, self._answers(self.spare_ms, self.prefill.prompts_per_s))
 
     @rule("Answers at once if split, at slow speed", u.REQUESTS)
     def slow_answers(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self._answers(self.slow_split_spare_ms)
+        return self._answers(self.slow_split_spare_ms, self.prefill.slow_prompts_per_s)
 
     def _answer_ms(self, answers: Cell) -> Formula:
         return self.apart.tpot_ms(answers - 1) * self.deployment.output_tokens
@@ -44,19 +42,28 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     @rule("Load that a decode replica carries", u.LOAD)
     def decoded(self) -> Formula:
         """Users at once or, by Little's law, requests a second. 0 if the layout cannot serve."""
-        return self.carried(self.answers, self._answer_ms(self.answers), self.split_slowness)
+        return self.carried(self.answers, self._answer_ms(self.answers), self.prefill.slowness)
 
     @rule("Load that a decode replica carries, at slow speed", u.LOAD)
     def slow_decoded(self) -> Formula:
         """The same, at the slow end of the range."""
         return self.carried(self.slow_answers, self._answer_ms(self.slow_answers), self.deployment.split_slow)
 
+    def _feeding(self, answers: Cell, prompts_per_s: Formula, slowness: Formula) -> Formula:
+        request_ms = (self.prefill.handed_ms + self._answer_ms(answers)) * slowness
+        return if_(
+            answers > 0, if_(self.deployment.request.by_rate, 1, u.MS_PER_SECOND / request_ms) / prompts_per_s, 0
+        )
+
     @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
     def feeding(self) -> Formula:
         """A user sends a new prompt as soon as a full decode replica has answered the last."""
-        request_ms = (self.prefill.handed_ms + self._answer_ms(self.answers)) * self.split_slowness
-        prompts_per_s = if_(self.deployment.request.by_rate, 1, u.MS_PER_SECOND / request_ms)
-        return if_(self.answers > 0, prompts_per_s / self.prefill.prompts_per_s, 0)
+        return self._feeding(self.answers, self.prefill.prompts_per_s, self.prefill.slowness)
+
+    @rule("Prefill replicas for a unit of load, at slow speed", u.FINE_AMOUNT)
+    def slow_feeding(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._feeding(self.slow_answers, self.prefill.slow_prompts_per_s, self.deployment.split_slow)
 
 
 class Prefill(Table, title="Prefill pools", prefix="prefill"):
@@ -76,13 +83,8 @@ class Prefill(Table, title="Prefill pools", prefix="prefill"):
 
     @link(Candidate, "Prefill candidate's row")
     def candidate(self) -> Formula:
-        """The layout on which a prompt costs least."""
+        """The layout on which a prompt costs least, at expected speed."""
         return self.before + place_of_smallest(self.on_each_layout(Candidate.prompt_cost))
-
-    @rule("Prompts can be read apart", u.FLAG)
-    def possible(self) -> Formula:
-        """Whether serving may be split, and some layout reads a prompt in time."""
-        return self.candidate.prompt_cost < NEVER_GPU_SECONDS
 
     @rule("Slowness if split", u.RATIO)
     def slowness(self) -> Formula:

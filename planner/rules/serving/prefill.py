@@ -1,9 +1,9 @@
 """A replica that only reads prompts, and hands each request's cache over to one that writes."""
 
-from planner.formula import Formula, if_, max_, min_, rule
+from planner.formula import Formula, Term, if_, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Tuning
-from planner.rules.serving.capacity import NEVER_MS, NEXT_TO_NOTHING, CandidateTogether, slowness_at
+from planner.rules.serving.capacity import NEVER_MS, NEXT_TO_NOTHING, CandidateTogether
 
 MOST_BUSY = 0.9  # assumed: past this share of its time, a queue grows quickly with any more load
 LARGER_REPLICA_POWER = 1.14  # assumed: a prefill replica of twice the size must read a tenth more on each GPU
@@ -42,11 +42,7 @@ class CandidatePrefill(CandidateTogether):
     def half_load_wait_ms(self) -> Formula:
         return self.prompt_ms * self.replica.tuned[Tuning.prefill_queue]
 
-    @property
-    def split_slowness(self) -> Formula:
-        return slowness_at(self.deployment.split_slow)
-
-    def prompts_per_s(self, slowness: Formula) -> Formula:
+    def prompts_per_s(self, slowness: Term) -> Formula:
         """The inverse of `queueing` gives the share of the time that it may be at work."""
         spare_ms = max_(self.deployment.ttft_limit_ms / slowness - self.handed_ms, 0)
         busy = min_(1 - 1 / (1 + spare_ms / self.half_load_wait_ms), MOST_BUSY)
@@ -56,4 +52,4 @@ class CandidatePrefill(CandidateTogether):
     def prompt_cost(self) -> Formula:
         """In GPU-seconds, with larger replicas counted a little dearer, since they waste more at the margin."""
         gpus = self.replica.layout.gpus**LARGER_REPLICA_POWER
-        return min_(gpus / (self.prompts_per_s(self.split_slowness) + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)
+        return min_(gpus / (self.prompts_per_s(1) + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from planner.formula import Cell, Formula, Rule, Term, min_, mod, round_down, round_up, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
-from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEXT_TO_NOTHING
 from planner.rules.serving.modes import Served
 from planner.rules.serving.speed import Deployment
 
 # A search's result is a number of GPUs, with the layout's number in sixteenths, so that a tie goes to the first.
 PLACES = 16
-NEVER_GPUS = 1e14  # a result is past this if no layout can serve. Beyond it, a float has no room for the sixteenths
+NEVER_GPUS = 1e12  # a result is past this if no layout can serve
 
 
 def replicas_for(load: Formula, capacity: Formula) -> Formula:
@@ -75,6 +75,10 @@ class Searched(Served):
     def as_split(self) -> Cell:
         return self.cell("as_split_result")
 
+    @property
+    def slow_as_split(self) -> Cell:
+        return self.cell("slow_as_split_result")
+
 
 GpusOn = Callable[[Searched, Candidate, int], Formula]  # for a row, on a candidate with replicas of so many GPUs
 
@@ -118,8 +122,12 @@ def _split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
     return row.gpus_at(candidate.decoded, gpus) + row.prefill_gpus_at(candidate.feeding)
 
 
+def _slow_split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
+    return row.gpus_at(candidate.slow_decoded, gpus) + row.prefill_gpus_at(candidate.slow_feeding)
+
+
 _ALL = range(1, len(LAYOUTS) + 1)
-_WITHOUT_PIPELINES = [place for place, (_, _, pp, _) in enumerate(LAYOUTS, start=1) if pp == 1]
 _declare(Search("as_together", "Search together", _together, _ALL, 4))
 _declare(Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4))
-_declare(Search("as_split", "Search split", _split, _WITHOUT_PIPELINES, 2))
+_declare(Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2))
+_declare(Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2))

@@ -5,7 +5,7 @@ from planner.formula.table import LARGEST_INPUT
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS, SPLIT, TOGETHER, Layout
 from planner.rules.serving.candidates import Candidate
-from planner.rules.serving.capacity import NEXT_TO_NOTHING, slowness_at
+from planner.rules.serving.capacity import slowness_at
 from planner.rules.serving.searches import NEVER_GPUS, Searched, gpus_found, place_found
 from planner.rules.serving.verdicts import Verdict
 
@@ -51,19 +51,11 @@ class Sized(Searched):
         """With every replica both reading prompts and writing answers; empty if that cannot meet the targets."""
         return when(self.as_together < NEVER_GPUS, gpus_found(self.as_together))
 
-    @rule("GPUs split, if slow", u.SEARCH)
-    def slow_as_split(self) -> Formula:
-        """On the same two layouts; huge if they would then miss a target."""
-        candidate, prefill = self.candidate, self.prefill
-        feeding = candidate.feeding * prefill.prompts_per_s / (prefill.slow_prompts_per_s + NEXT_TO_NOTHING)
-        gpus = self.gpus_at(candidate.slow_decoded, self.layout.gpus) + self.prefill_gpus_at(feeding)
-        return if_(self.splits, gpus, NEVER_GPUS)
-
     @rule("GPUs: high", u.GPUS)
     def slow_gpus(self) -> Formula:
         """At the slow end of the 80% range; empty if no layout would then meet the targets."""
-        split, together = self.slow_as_split, gpus_found(self.slow_as_together)
-        gpus = if_(self.deployment.must_split, split, min_(split, together))
+        split, together = gpus_found(self.slow_as_split), gpus_found(self.slow_as_together)
+        gpus = if_(self._prefers_split(split, together), split, together)
         return when(self.feasible & (gpus < NEVER_GPUS), max_(gpus, self.fewest_gpus))
 
     @link(Layout, "Chosen layout")

@@ -1,23 +1,9 @@
 """Whether a request can be served on any layout and, if not, why."""
 
-from planner.formula import (
-    Cell,
-    Formula,
-    Table,
-    choose,
-    fixed,
-    greatest,
-    if_,
-    join,
-    known,
-    largest,
-    link,
-    rule,
-    smallest,
-)
+from planner.formula import Cell, Formula, Table, choose, fixed, greatest, if_, join, known, link, max_, rule, smallest
 from planner.rules import units as u
 from planner.rules.inputs.models import Model
-from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEVER_MS, slowness_at
 from planner.rules.serving.speed import Deployment, Replica
 
@@ -48,7 +34,8 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Can be served split", u.FLAG)
     def splittable(self) -> Formula:
         """Whether some layout reads prompts in time, and some layout writes fast enough."""
-        return largest(self.beside(Prefill).on_each_layout(Candidate.answers)) > 0
+        before = self.beside(Prefill).before
+        return max_(*(Candidate(before + place).answers for place in WITHOUT_PIPELINES)) > 0
 
     @link(Model, "Model's row")
     def model(self) -> Formula:
