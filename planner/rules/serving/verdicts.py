@@ -17,6 +17,11 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def deployment(self) -> Deployment:
         return self.beside(Deployment)
 
+    @rule("Candidates before its own", u.INDEX)
+    def before(self) -> Formula:
+        """Where its deployment's layouts start."""
+        return self.beside(Prefill).before
+
     def _smallest(self, column: Cell) -> Formula:
         return smallest(self.beside(Prefill).on_each_layout(column))
 
@@ -34,8 +39,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Can be served split", u.FLAG)
     def splittable(self) -> Formula:
         """Whether some layout reads prompts in time, and some layout writes fast enough."""
-        before = self.beside(Prefill).before
-        return max_(*(Candidate(before + place).answers for place in WITHOUT_PIPELINES)) > 0
+        return max_(*(Candidate(self.before + place).answers for place in WITHOUT_PIPELINES)) > 0
 
     @link(Model, "Model's row")
     def model(self) -> Formula:
