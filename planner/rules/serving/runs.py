@@ -209,7 +209,8 @@ class Run(Served, title="Runs", prefix="run"):
             (~too_long, "max_model_len is past the model's limit. Lower it, or name a config with a longer one."),
             (replica.kv_budget_gib >= 0, "Memory: the weights and the engine's overhead do not fit."),
         )
-        reason = if_(candidate.fits, "", "Memory: the cache has no room for one request of the longest length.")
+        reason = if_(self.reader.fits, "", "The prefill replica does not start. Check prefill_tp and prefill_ep.")
+        reason = if_(candidate.fits, reason, "Memory: the cache has no room for one request of the longest length.")
         for met, why_not in reversed(needs):
             reason = if_(met, reason, why_not)
         return reason
