@@ -138,9 +138,9 @@ def _age_years(runs: pd.DataFrame) -> Array:
     return years
 
 
-def _draft_tokens(runs: pd.DataFrame) -> "pd.Series[float]":
-    guessed = runs["speculative"].astype(bool) | (runs["accepted_tokens"] > 1)
-    return runs["draft_tokens"].fillna(guessed * float(USUAL_DRAFT_TOKENS))
+def draft_tokens(runs: pd.DataFrame) -> "pd.Series[float]":
+    enough = np.fmax(USUAL_DRAFT_TOKENS, np.ceil(runs["accepted_tokens"] - 1))
+    return runs["draft_tokens"].fillna(runs["speculative"].astype(bool) * enough)
 
 
 def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: Rows) -> pd.DataFrame:
@@ -158,7 +158,7 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         age_years=_age_years(runs),
         serving=np.where(is_split(runs), SPLIT, TOGETHER),
         layout=AUTO,
-        draft_tokens=_draft_tokens(runs),
+        draft_tokens=draft_tokens(runs),
         accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )
 

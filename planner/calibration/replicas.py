@@ -5,11 +5,16 @@ import pandas as pd
 
 def replicas(runs: pd.DataFrame) -> "pd.Series[float]":
     """As stated, or one for each data-parallel copy. With data-parallel attention, those are parts of one replica."""
-    return runs["replicas"].fillna(runs["servers"].where(is_split(runs))).fillna(copies(runs))
+    return runs["replicas"].fillna(copies(runs))
 
 
 def is_split(runs: pd.DataFrame) -> "pd.Series[bool]":
-    return runs["disaggregated"].astype(bool) | (runs["prefill_workers"] > 0) | (runs["prefill_gpus"] > 0)
+    return runs["disaggregated"].astype(bool)
+
+
+def prefill_gpus(runs: pd.DataFrame) -> "pd.Series[float]":
+    """0 for a run that was served together."""
+    return (runs["prefill_workers"] * runs["prefill_tp"] * runs["prefill_pp"]).where(is_split(runs), 0)
 
 
 def copies(runs: pd.DataFrame) -> "pd.Series[float]":
@@ -35,3 +40,15 @@ def one_replica(runs: pd.DataFrame) -> pd.DataFrame:
         output_tokens_per_s=runs["output_tokens_per_s"] / busy,
         prefill_workers=runs["prefill_workers"] / busy,
     )
+
+
+def decode_side(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each run's replica that writes, as a server on its own."""
+    return runs.assign(disaggregated=False)
+
+
+def prefill_side(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each run's replica that reads prompts, as a server on its own. It is the same one unless the run was split."""
+    split = is_split(runs)
+    layout = {name: runs[f"prefill_{name}"].where(split, runs[name]) for name in ("tp", "pp", "ep", "dp_attention")}
+    return decode_side(runs).assign(**layout)

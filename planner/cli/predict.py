@@ -27,7 +27,9 @@ def predict(files: tuple[Path, ...], output: Path | None, calibration: Path | No
 
     Each row of a CSV file needs a model and a gpu. It may give engine, weights, kv_cache, tp, pp, dp_attention,
     replicas, input_tokens, output_tokens, concurrency, load, prefix_hit_rate, latency_stat, memory_utilization,
-    max_model_len and engine_version. The limits are 100,000 runs, and 32 MiB a file.
+    max_model_len, engine_version and date. A split run gives prefill_workers or prefill_gpus, prefill_tp, and
+    decode_workers or decode_gpus; a speculative one gives speculative, draft_tokens or accepted_tokens. Concurrency and
+    throughput are for the whole deployment. The limits are 100,000 runs, and 32 MiB a file.
     """
     from planner.calibration.evaluate import calibrated_scenario, evaluate_runs, fitted_scenario
     from planner.calibration.judging.causes import refusals_of

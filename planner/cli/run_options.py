@@ -21,6 +21,17 @@ _PARAMETERS = (
     click.option("--weights", help="Such as fp8. By default, as the model is stored."),
     click.option("--kv-cache", help="bf16 or fp8."),
     click.option("--prefix-hit-rate", metavar="SHARE", help="The share of each prompt that was already cached."),
+    click.option("--prefill-workers", metavar="N", help="In split serving, the replicas that only read prompts."),
+    click.option("--prefill-gpus", metavar="N", help="The GPUs of all those replicas."),
+    click.option("--prefill-tp", metavar="N", help="The GPUs of one of them. By default, as --tp."),
+    click.option("--prefill-ep", metavar="yes|no", help="As --ep, for them."),
+    click.option("--prefill-dp-attention", metavar="yes|no", help="As --dp-attention, for them."),
+    click.option("--decode-workers", metavar="N", help="The replicas that write answers, each laid out as --tp says."),
+    click.option("--decode-gpus", metavar="N", help="The GPUs of all those replicas."),
+    click.option("--speculative", metavar="METHOD", help="none, or a method of speculative decoding such as mtp."),
+    click.option("--draft-tokens", metavar="N", help="Tokens guessed ahead in a step, without the sure one."),
+    click.option("--accepted-tokens", metavar="MEAN", help="Tokens gained in a step, with the sure one."),
+    click.option("--date", metavar="YYYY-MM-DD", help="When it ran. Older engines were slower at mixtures of experts."),
 )
 
 

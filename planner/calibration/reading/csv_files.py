@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
+from planner.calibration.reading.dates import readings
 from planner.calibration.reading.headings import Headings, match
 from planner.calibration.reading.names import plain
-from planner.calibration.reading.rows import MEASURES, MOST_RUNS, NUMBERS, TypedRun
+from planner.calibration.reading.rows import MEASURES, MOST_RUNS, NUMBERS, TypedRun, is_empty
 from planner.errors import InputError
 from planner.files import read_text
 
@@ -54,6 +55,7 @@ def csv_runs(text: str, path: Path, given: Mapping[str, str] | None = None) -> l
     if not runs:
         raise InputError(f"{path} has column names, but no runs under them.")
     _settle_decimal_mark(runs)
+    _settle_dates(runs)
     try:
         headings.check_unknown([run.values for run in runs])
     except InputError as error:
@@ -87,6 +89,15 @@ def _check_distinct(header: list[str], path: Path) -> None:
         if name in seen:
             raise InputError(f"{path} has two columns named '{heading.lower()}'. Remove one.")
         seen.add(name)
+
+
+def _settle_dates(runs: list[TypedRun]) -> None:
+    """Rewrite in ISO form those that can mean only one day. Any other is refused later, if its run depends on it."""
+    dated = [run for run in runs if not is_empty(run.values.get("date", ""))]
+    days = readings(run.values["date"] for run in dated)
+    for run in dated:
+        if len(found := days[run.values["date"]]) == 1:
+            [run.values["date"]] = found
 
 
 def _settle_decimal_mark(runs: list[TypedRun]) -> None:

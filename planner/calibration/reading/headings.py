@@ -10,19 +10,28 @@ from planner.calibration.reading.rows import (
     COLUMNS,
     MARK,
     MEASURES,
+    MODE_COLUMNS,
     NUMBERS,
     RECORD_COLUMNS,
     SPEED_MEASURES,
-    UNSET,
     is_empty,
+    is_set,
     parsed,
+    says_no,
 )
 from planner.errors import InputError
 
 MISSPELT_ABOVE = 0.85  # difflib's ratio; "concurency" scores 0.95 and "p99_ttft_ms" 0.78
 DECISIVE = ("concurrency", "input_tokens", "output_tokens", "tp")  # a measured speed means little without these
 # Columns that do another's job, so that no default stands in for it.
-SETTLED_BY = {"weights": ("quantization",), "concurrency": ("mean_in_flight",), "replicas": ("dp", "servers", "gpus")}
+SETTLED_BY = {
+    "weights": ("quantization",),
+    "concurrency": ("mean_in_flight",),
+    "tp": ("decode_gpus",),
+    "replicas": ("dp", "servers", "gpus", "decode_workers", "decode_gpus"),
+    "speculative": ("draft_tokens", "accepted_tokens", "checked_tokens"),
+    "disaggregated": ("prefill_workers", "prefill_gpus"),
+}
 
 
 class Match(NamedTuple):
@@ -69,16 +78,41 @@ class Headings:
     def values(self, cells: Mapping[str, str]) -> dict[str, str]:
         """A column's own cell goes first, then its option, then its stand-ins."""
         values = {self.names[heading]: text for heading, text in cells.items()}
+        given = self._options(cells)
         for column in self.contested:
-            texts = [self._own(column, cells), self.given.get(column, "")]
+            texts = [self._own(column, cells), given.get(column, "")]
             texts += [cells.get(heading, "") for heading in self.stand_ins.get(column, ())]
             values[column] = next((text for text in texts if not is_empty(text)), "")
+        self._check_gaps(cells, values)
         return values
 
+    def _options(self, cells: Mapping[str, str]) -> Mapping[str, str]:
+        """Those for a way of serving do not apply to a row which says that it was not served so."""
+        options = self.given
+        for mode, columns in MODE_COLUMNS.items() if options else ():
+            if any(says_no(self._own(name, cells)) for name in (mode, columns[0])):
+                options = {name: text for name, text in options.items() if name not in (mode, *columns)}
+        return options
+
+    def _check_gaps(self, cells: Mapping[str, str], values: Mapping[str, str]) -> None:
+        headings = (*self.same.get("tpot_ms", ()), *self.stand_ins.get("tpot_ms", ()))
+        source = next((heading for heading in headings if not is_empty(cells.get(heading, ""))), "")
+        if plain(source) not in vocabulary().chunk_gaps:
+            return
+        guessed = any(is_set(values.get(name, "")) for name in ("speculative", "draft_tokens", "checked_tokens"))
+        if guessed or _meaning("accepted_tokens", values.get("accepted_tokens", "")) not in (None, 0, 1):
+            raise InputError(
+                f"decoding was speculative, so '{source}' may be the time for a step of several tokens. Give the "
+                "time for one token as tpot_ms."
+            )
+
     def _own(self, column: str, cells: Mapping[str, str]) -> str:
+        if column in MODE_COLUMNS:
+            texts = [cells.get(name, "") for name in self.same.get(column, ())]
+            return next(filter(is_set, texts), "no" if any(map(says_no, texts)) else "")
         filled = {name: cells[name] for name in self.same.get(column, ()) if not is_empty(cells.get(name, ""))}
         if len(filled) > 1 and COLUMNS[column].unit is MARK:
-            return next((text for text in filled.values() if text.lower() not in UNSET), "no")
+            return next((text for text in filled.values() if is_set(text)), "no")
         if len(filled) > 1 and len({_meaning(column, text) for text in filled.values()}) > 1:
             both = " and ".join(f"'{heading}' is {text}" for heading, text in filled.items())
             raise InputError(f"{both}, but they are two names for {column}. Remove one.")
@@ -87,6 +121,7 @@ class Headings:
     def check_unknown(self, rows: Sequence[Mapping[str, str]]) -> None:
         """Refuse a heading that is not known, if it may hold what a default would otherwise stand in for."""
         filled = {name for name in rows[0] if name in COLUMNS and any(not is_empty(row[name]) for row in rows)}
+        filled |= {name for name in MODE_COLUMNS if any(says_no(row.get(name, "")) for row in rows)}
         absent = [name for name in COLUMNS if not filled & {name, *SETTLED_BY.get(name, ())}]
         for heading in (heading for heading, found in self.matches.items() if not found):
             cells = {row[heading] for row in rows if not is_empty(row.get(heading, ""))}
@@ -98,7 +133,7 @@ class Headings:
                 )
         if "concurrency" in absent and (loads := filled & {"requests_per_s", "concurrency_limit"}):
             raise InputError(f"it gives {min(loads)}, but no concurrency. Add the mean number of requests in flight.")
-        if not filled & {"tp", "pp", "replicas", "dp"}:
+        if not filled & {"tp", "pp", "replicas", "dp", "decode_gpus"}:
             counts = (_meaning("gpus", row[name]) for name in ("gpus", "ep") if name in filled for row in rows)
             if several := next((count for count in counts if isinstance(count, int) and count > 1), None):
                 raise InputError(f"a run had {several} GPUs, but nothing says how they were used. Give tp or replicas.")

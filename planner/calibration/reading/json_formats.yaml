@@ -26,13 +26,15 @@
     duration_s: [duration]
     mean_in_flight: [concurrency]
     concurrency_limit: [max_concurrency]
+    total_draft_tokens: [spec_decode_draft_tokens]
+    draft_steps: [spec_decode_num_drafts]
   errors: [errors]
   setup:
     backend: [backend]
     model: [server_info.model_path]
-    engine_version: [server_info.version]
+    engine_version: [server_info.version, server_info.decode.version]
     disaggregated: [server_info.prefill]
-  settings: ["", server_info, server_info.internal_states]
+  settings: ["", server_info, server_info.decode, server_info.internal_states]
   paced: [request_rate]
   ramp: [ramp_up_strategy]
 
@@ -50,6 +52,9 @@
     output_tokens_per_s: [output_token_throughput.avg]
     requests_per_s: [request_throughput.avg]
     duration_s: [benchmark_duration.avg]
+    accepted_tokens: [spec_decode_token_weighted_acceptance_length.avg, spec_decode_acceptance_length.avg]
+    total_draft_tokens: [total_draft_tokens.avg]
+    draft_steps: [total_spec_decode_steps.avg]
     concurrency_limit:
       - input_config.phases.concurrency
       - input_config.phases.profiling.concurrency

@@ -1,5 +1,6 @@
 """The load and the speeds in a benchmark's JSON result."""
 
+import math
 from typing import Any
 
 from planner.calibration.reading.json_formats import ResultFormat, found
@@ -23,6 +24,8 @@ def load_of(result: Any, form: ResultFormat) -> dict[str, Value]:
     figures = {name: value for name, value in stated.items() if value}  # tools write 0 for what they did not measure
     _add_lengths(figures, form)
     _add_in_flight(figures)
+    if {"total_draft_tokens", "draft_steps"} <= figures.keys():  # some steps guess fewer than the server is set to
+        figures["draft_tokens"] = math.ceil(figures["total_draft_tokens"] / figures["draft_steps"])
     values: dict[str, Value] = {name: value for name, value in figures.items() if name in COLUMNS}
     values |= {"concurrency": max(figures["mean_in_flight"], 1), "latency_stat": MEAN}
     if any(str(rate).lower() not in NO_RATE for rate in found(result, *form.paced)):

@@ -14,6 +14,7 @@ class Vocabulary(NamedTuple):
     same: dict[str, list[str]]
     stand_ins: dict[str, list[str]]
     marks: dict[str, list[str]]
+    chunk_gaps: list[str]
     hints: dict[str, re.Pattern[str]]
     measures: re.Pattern[str]
     labels: re.Pattern[str]
@@ -49,6 +50,7 @@ def vocabulary() -> Vocabulary:
         same=names("same"),
         stand_ins=names("stand_ins"),
         marks=names("marks"),
+        chunk_gaps=list(map(plain, data["chunk_gaps"])),
         hints={column: any_word(pattern) for column, pattern in data["hints"].items()},
         measures=any_word(data["measures"]),
         labels=any_word(data["labels"]),

@@ -9,11 +9,11 @@ same:
   weights: [weight_format, weights_format, weight_dtype, weights_dtype]
   quantization: [quantisation, quant]
   kv_cache: [kv_cache_dtype, kv_dtype, kv_cache_format, cache_dtype]
-  tp: [tp_size, tp_degree, tensor_parallel, tensor_parallel_size, tensor_parallelism, tensor_parallel_degree]
+  tp: [tp_size, tp_degree, tensor_parallel, tensor_parallel_size, tensor_parallelism, tensor_parallel_degree, decode_tp]
   pp: [pp_size, pp_degree, pipeline_parallel, pipeline_parallel_size, pipeline_parallelism, pipeline_stages]
   dp: [dp_size, dp_degree, data_parallel, data_parallel_size, data_parallelism]
-  ep: [ep_size, expert_parallel_size, expert_parallel, enable_expert_parallel]
-  dp_attention: [enable_dp_attention, enable_attention_dp, attention_dp]
+  ep: [ep_size, expert_parallel_size, expert_parallel, enable_expert_parallel, decode_ep]
+  dp_attention: [enable_dp_attention, enable_attention_dp, attention_dp, decode_dp_attention]
   replicas: [num_replicas, n_replicas, replica_count]
   gpus: [num_gpus, n_gpus, gpu_count, num_gpu, total_gpus, number_of_gpus]
   input_tokens: [isl, input_len, input_length, input_sequence_length, input_seq_len, prompt_tokens, prompt_len, prompt_length]
@@ -29,7 +29,13 @@ same:
   failed: [failed_requests, num_failed, num_errors, error_count]
   failed_share: [error_rate, failure_rate]
   draft_tokens: [num_speculative_tokens]
-  prefill_workers: [prefill_replicas]
+  checked_tokens: [speculative_num_draft_tokens]
+  prefill_workers: [prefill_replicas, prefill_servers, prefill_instances, num_prefill_workers, prefill_num_workers]
+  decode_workers: [decode_replicas, decode_servers, decode_instances, num_decode_workers, decode_num_workers]
+  prefill_gpus: [num_prefill_gpus, num_prefill_gpu]
+  decode_gpus: [num_decode_gpus, num_decode_gpu]
+  prefill_tp: [prefill_tp_size]
+  prefill_ep: [prefill_ep_size]
   accepted_tokens: [accept_length, spec_decode_acceptance_length]
 
 # These count only where the column itself, and its option, give nothing; the first that has a value wins.
@@ -38,7 +44,7 @@ stand_ins:
   gpu: [hardware]
   engine: [framework, backend]
   weights: [precision]
-  servers: [decode_replicas, decode_workers, workers_count, num_servers, num_instances, instances]
+  servers: [workers_count, num_servers, num_instances, instances]
   input_tokens: [mean_input_tokens, avg_input_tokens]
   output_tokens: [mean_output_tokens, avg_output_tokens]
   concurrency: [max_concurrency, batch_size, batch, bs]
@@ -50,10 +56,13 @@ stand_ins:
   requests_per_s: [request_throughput, achieved_rate, requests_per_second, requests/s, req/s]
   request_ms: [e2e_ms, e2el_ms, mean_e2el_ms, mean_e2e_latency_ms, request_latency_ms]
 
+# These stand-ins for TPOT may be the gap between streamed chunks, which under speculation hold several tokens each.
+chunk_gaps: [itl_ms, mean_itl_ms, inter_token_latency_ms]
+
 # Any of these, with a value other than no or 0, sets the column.
 marks:
   speculative:
-    [speculative_algorithm, speculative_config, speculative_model, speculative_decoding]
+    [speculative_algorithm, speculative_config, speculative_model, speculative_decoding, spec_decoding, spec_method]
   disaggregated: [disagg, disaggregation_mode]
   ramp_up: [ramp_up_strategy]
   cancelled: [was_cancelled]
@@ -69,6 +78,8 @@ hints:
   weights: weights?|quant\w*|precision|bits|dtype
   kv_cache: kv
   prefix_hit_rate: hits?|prefix|cached
+  speculative: speculat\w+|spec (decod\w+|tokens)|drafts?|mtp|eagle\d?|nextn
+  disaggregated: disagg\w*|prefill (nodes|pods|pool)
 
 # A heading with a word like these is some other measurement, whatever its other words.
 measures: >-

@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from planner.calibration.reading.dates import iso_date
+from planner.calibration.reading.drafts import DRAFT_COLUMNS, settle_drafts
 from planner.calibration.reading.names import plain, vocabulary
+from planner.calibration.reading.pools import PREFILL_COLUMNS, settle_pools
 from planner.catalog.catalog import Catalog, model_row
 from planner.catalog.models import find_model
 from planner.catalog.rows import Row
@@ -28,7 +31,9 @@ MOST_GPUS = 1024
 MOST_REQUESTS = 1e9
 DEFAULT_INPUT_TOKENS = 1024
 EMPTY = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-UNSET = EMPTY | {"no", "n", "false", "off", "0", "0.0"}
+UNSET = EMPTY | {"no", "n", "false", "off", "disabled", "0", "0.0"}
+# For each way of serving, the columns that only such a run fills in.
+MODE_COLUMNS = {"disaggregated": PREFILL_COLUMNS, "speculative": DRAFT_COLUMNS}
 SIXTEEN_BITS = "bf16"
 # The frame's columns that hold each run's model, where it was read, and the names of the columns that it filled in.
 FIGURES, PLACE, STATED = "_figures", "_place", "_stated"
@@ -47,15 +52,17 @@ def _column(unit: Unit, default: float | str | None = None, **limits: Any) -> In
 SERVER_COLUMNS: dict[str, Input] = {
     **{name: Ask.inputs()[name] for name in ("model", "gpu", "engine", "weights", "kv_cache", "prefix_hit_rate")},
     **dict.fromkeys(("quantization", "dtype", "engine_version"), _column(u.TEXT)),
-    **dict.fromkeys(("tp", "pp"), _column(u.COUNT, 1, low=1, high=MOST_GPUS)),
+    **dict.fromkeys(("tp", "pp", "prefill_pp"), _column(u.COUNT, 1, low=1, high=MOST_GPUS)),
     "ep": _column(u.TEXT),  # expert parallelism: its size, or yes or no
     "dp_attention": _column(u.FLAG, False),
     **dict.fromkeys(("replicas", "dp", "servers", "gpus"), _column(u.COUNT, low=1)),
     "memory_utilization": Assumptions.inputs()["memory_utilization"],
     "max_model_len": _column(u.TOKENS, low=1, high=MOST_TOKENS),
     "draft_tokens": _column(u.DECIMAL, high=MOST_DRAFT_TOKENS),
-    "accepted_tokens": _column(u.DECIMAL),
-    **dict.fromkeys(("prefill_workers", "prefill_tp", "prefill_gpus", "decode_gpus"), _column(u.COUNT)),
+    "accepted_tokens": _column(u.DECIMAL, high=MOST_DRAFT_TOKENS + 1),
+    "checked_tokens": _column(u.COUNT, high=MOST_DRAFT_TOKENS + 1),  # the guesses and the sure token
+    **dict.fromkeys(("prefill_workers", "prefill_gpus", "decode_workers", "decode_gpus"), _column(u.COUNT)),
+    "prefill_tp": _column(u.COUNT, high=MOST_GPUS),
     "prefill_ep": _column(u.TEXT),
     "prefill_dp_attention": _column(u.FLAG, False),
     "date": _column(u.TEXT),
@@ -101,6 +108,15 @@ def is_empty(text: str) -> bool:
     return text.lower() in EMPTY
 
 
+def is_set(text: str) -> bool:
+    return text.lower() not in UNSET
+
+
+def says_no(text: str) -> bool:
+    """As the name of a method, `none` is an answer and not a gap."""
+    return not is_set(text) and (not is_empty(text) or text.lower() == "none")
+
+
 def checked_runs(runs: Sequence[TypedRun], catalog: Catalog) -> pd.DataFrame:
     """One row for each run, with standard values, defaults for what is absent, and any other columns as text."""
     names = Names({}, catalog)
@@ -114,6 +130,7 @@ def checked_runs(runs: Sequence[TypedRun], catalog: Catalog) -> pd.DataFrame:
     def figures_of(model: str, folder: Path) -> Row:
         return model_row(find_model(model, folder))
 
+    date_of = cache(iso_date)
     defaults = {name: column.default for name, column in COLUMNS.items()}
     rows = []
     for run in runs:
@@ -124,14 +141,27 @@ def checked_runs(runs: Sequence[TypedRun], catalog: Catalog) -> pd.DataFrame:
                 row[name] = value_of(name, run.values.get(name, ""))
             name = "model"
             row[FIGURES] = figures_of(row[name], run.folder)
+            name = "date"
+            if row[name] and row[FIGURES]["experts"]:  # it plays no part for other models
+                row[name] = date_of(row[name])
             for name in ("quantization", "dtype"):
                 if row[name] and row["weights"] == STORED and "weights" not in stated:
                     row["weights"] = _weights_of(row[name], row[FIGURES]["stored_format"], name)
         except InputError as error:
             raise InputError(f"{run.place}: {name}: {error}") from None
+        _settle_modes(row, run)
         rows.append(row)
     optional = [name for name in NUMBERS if COLUMNS[name].default is None]
     return _at_real_load(pd.DataFrame(rows).astype(dict.fromkeys(optional, float)))
+
+
+def _settle_modes(row: dict[str, Any], run: TypedRun) -> None:
+    stated = {*row[STATED], *(name for name in MODE_COLUMNS if says_no(run.values.get(name, "")))}
+    try:
+        settle_pools(row, stated, writes=row[FIGURES]["encoder"] == u.NO)
+        settle_drafts(row, stated)
+    except InputError as error:
+        raise InputError(f"{run.place}: {error}") from None
 
 
 def states(runs: pd.DataFrame, name: str) -> "pd.Series[bool]":
@@ -178,7 +208,7 @@ def parsed(name: str, text: str) -> Any:
             raise InputError("every run needs one.")
         return declared.default
     if declared.unit is MARK:
-        return text.lower() not in UNSET
+        return is_set(text)
     if declared.unit.kind is Kind.FLAG:
         return parse_flag(text)
     if declared.unit is MEAN_LENGTH and text[-1].isdigit():

@@ -8,6 +8,7 @@ import pandas as pd
 
 from planner.calibration.predict import PREFIX
 from planner.calibration.reading.csv_files import csv_runs, read_runs_text
+from planner.calibration.reading.dates import iso_date
 from planner.calibration.reading.json_files import ORIGIN, is_json, result_runs
 from planner.calibration.reading.rows import COLUMNS, MOST_RUNS, Refusal, TypedRun, checked_runs, parsed
 from planner.catalog.catalog import Catalog
@@ -27,6 +28,8 @@ def read_runs(files: Sequence[Path], given: Mapping[str, str], catalog: Catalog)
     for name, text in given.items():
         try:
             parsed(name, text)
+            if name == "date":
+                iso_date(text)
         except InputError as error:
             raise InputError(f"--{name.replace('_', '-')}: {error}") from None
     read: list[TypedRun | Refusal] = []
