@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from planner.calibration.reading.rows import has_experts
-from planner.calibration.replicas import copies, in_flight, replicas
-from planner.rules.serving.runs import OFFLINE
+from planner.calibration.replicas import copies, in_flight, is_split, prefill_gpus, replicas
+from planner.rules.serving.runs import MEDIAN, OFFLINE
 from planner.rules.units import MS_PER_SECOND
 
 MOST_FAILED = 0.2  # of the requests; assumed. Past it, those that are left say little about the load that was sent
@@ -40,13 +40,15 @@ def _outside(ratio: "pd.Series[float]", ends: tuple[float, float]) -> "pd.Series
 
 def deployment_checks(runs: pd.DataFrame) -> Iterator[Check]:
     """Whether it ran on like replicas of a kind that the planner models."""
+    split = is_split(runs)
     yield Check(
-        runs["disaggregated"],
-        "it ran on separate prefill and decode servers (disaggregated), which the planner does not model.",
+        split & (runs["prefill_pp"] > 1),
+        "its prefill workers were pipelines of {prefill_pp} stages, which the planner does not model.",
     )
     yield Check(
-        runs["speculative"] | (runs["accepted_tokens"] > 1),
-        "it used speculative decoding, which the planner does not model.",
+        runs["accepted_tokens"] > runs["draft_tokens"] + 1,
+        "it gained {accepted_tokens:.3g} tokens in a step, but {draft_tokens:.3g} guesses and the sure token allow no "
+        "more than their sum. Check accepted_tokens and draft_tokens.",
     )
     spread, count = runs["dp_attention"].astype(bool), replicas(runs)
     yield Check(
@@ -61,14 +63,25 @@ def deployment_checks(runs: pd.DataFrame) -> Iterator[Check]:
     )
     behind = runs["servers"].fillna(1) * copies(runs)
     yield Check(
-        (behind > 1) & (count % behind != 0),
+        split & (runs["servers"] > 1) & (behind != count) & (behind != count + runs["prefill_workers"]),
+        "it came from {servers:.0f} servers, but its pools have {prefill_workers:.0f} and {decode_workers:.0f}. Give "
+        "the --prefill-workers and --decode-workers that it ran with.",
+    )
+    yield Check(
+        ~split & (behind > 1) & (count % behind != 0),
         "it came from {behind:.0f} replicas, not one server. If they shared the load evenly, give --replicas "
         "{behind:.0f}.",
         {"behind": behind},
     )
     used = runs["tp"] * runs["pp"] * count
+    unaccounted = runs["gpus"].notna() & (runs["gpus"] != used + prefill_gpus(runs))
     yield Check(
-        runs["gpus"].notna() & (runs["gpus"] != used),
+        unaccounted & split,
+        "it had {gpus:.0f} GPUs, but its pools have {prefill_gpus:.0f} for prefill and {decode_gpus:.0f} for decode. "
+        "Count both pools in gpus.",
+    )
+    yield Check(
+        unaccounted,
         "it had {gpus:.0f} GPUs, but tp × pp × replicas is {used:.0f}. Give the tp or replicas that it ran with.",
         {"used": used},
     )
@@ -135,8 +148,10 @@ def _agreement_checks(runs: pd.DataFrame) -> Iterator[Check]:
     least_ms = whole_ms.fillna(writing_ms).fillna(positive(runs, "ttft_ms"))
     implied = rate.fillna(throughput / length) * least_ms / MS_PER_SECOND
     ratio = (implied / in_flight(runs)).where(runs["load"] != OFFLINE)
+    # Without a TTFT, any number may have been queued. Nor does a median show a split run's queue, which is uneven.
+    counts_the_queue = request_ms.notna() | (parts_ms.notna() & ~(is_split(runs) & (runs["latency_stat"] == MEDIAN)))
     yield Check(
-        (ratio > LITTLE_RANGE[1]) | ((ratio < LITTLE_RANGE[0]) & whole_ms.notna()),
+        (ratio > LITTLE_RANGE[1]) | ((ratio < LITTLE_RANGE[0]) & counts_the_queue),
         "its figures contradict each other: by Little's law its throughput and times mean {implied:,.1f} requests in "
         "flight, not {stated:,.4g}. Times are in ms, and throughput is output tokens for all GPUs and users.",
         {"implied": implied, "stated": in_flight(runs)},
