@@ -14,6 +14,7 @@ from planner.calibration.fit import Unknown, fit, speed_targets
 from planner.calibration.fit_checks import check_errors, outlier_checks, warn_of_doubts
 from planner.calibration.judging.causes import failures, has_speed, refusals_of
 from planner.calibration.judging.record import stall_check
+from planner.calibration.modes import coverage, modes_of, warn_of_gaps
 from planner.calibration.predict import error_percent, ratios
 from planner.calibration.reading.rows import PLACE, SPEED_MEASURES, Refusal
 from planner.calibration.reading.sources import Reading, listed
@@ -39,7 +40,7 @@ class Calibration:
     runs: pd.DataFrame
     factors: Factors
     reference: Rows  # the coefficients that they multiply
-    errors: pd.DataFrame  # median absolute errors, one row for each measure
+    errors: pd.DataFrame  # median absolute errors, one row for each measure and way of serving
     skipped: list[Refusal]
 
     def text(self) -> str:
@@ -49,6 +50,7 @@ class Calibration:
             f"Fitted to {len(self.runs):,} runs with {', '.join(self.runs['engine'].unique())}.",
             f"The factors multiply the coefficients under `{RELATIVE_TO}`, and are converted once those are refitted.",
             "They apply on the GPUs below, for every model and engine.",
+            *coverage(self.runs),
             *self.errors.to_string(index=False, na_rep="").splitlines(),
         ]
         document = {"format": FORMAT_VERSION} | _fragment(self.runs, self.factors)
@@ -101,7 +103,8 @@ def calibrate(reading: Reading, fitted: Fitted, skip_refused: bool = False) -> C
     stages = _stages(runs, fitted, factors)
     check_errors(runs, stages["after"], stages.get("left_out"))
     warn_of_doubts(runs, stages["before"], stages["after"])
-    return Calibration(runs, factors, _reference(runs, fitted), _errors(stages), skipped)
+    warn_of_gaps(runs)
+    return Calibration(runs, factors, _reference(runs, fitted), _errors(stages, modes_of(runs)), skipped)
 
 
 def _measured(given: pd.DataFrame) -> pd.DataFrame:
@@ -144,11 +147,13 @@ def _stages(runs: pd.DataFrame, fitted: Fitted, factors: Factors) -> dict[str, p
     return stages
 
 
-def _errors(stages: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _errors(stages: dict[str, pd.DataFrame], modes: "pd.Series[str]") -> pd.DataFrame:
+    """The way of serving is named only where there are several."""
     errors = [
-        {"measure": name, "runs": count}
-        | {f"error_{stage}_%": round(error_percent(found[name]), 1) for stage, found in stages.items()}
+        {"measure": name, "served": mode, "runs": count}
+        | {f"error_{stage}_%": round(error_percent(found[name][own.index]), 1) for stage, found in stages.items()}
+        for mode, own in modes.groupby(modes, sort=False)
         for name in SPEED_MEASURES
-        if (count := int(stages["before"][name].count()))
+        if (count := int(stages["before"][name][own.index].count()))
     ]
-    return pd.DataFrame(errors)
+    return pd.DataFrame(errors).drop(columns=[] if modes.nunique() > 1 else ["served"])

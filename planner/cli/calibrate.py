@@ -9,6 +9,7 @@ from planner.cli.run_options import given_setup, run_options
 from planner.errors import InputError
 
 SETUP = ["model", "gpu", "engine", "weights", "kv_cache", "tp", "pp", "replicas"]
+MODE_SETUP = ["prefill_workers", "prefill_tp", "draft_tokens"]  # shown if any run has them
 
 
 @click.command()
@@ -23,6 +24,7 @@ def calibrate(files: tuple[Path, ...], output: Path, skip_refused: bool, **setup
     error stays large.
     """
     from planner.calibration.calibrate import calibrate as calibrated
+    from planner.calibration.modes import coverage
     from planner.calibration.reading.sources import listed, read_runs, unused_columns
     from planner.calibration.replicas import replicas
     from planner.catalog.catalog import shipped_catalog
@@ -37,12 +39,14 @@ def calibrate(files: tuple[Path, ...], output: Path, skip_refused: bool, **setup
     kept = write_text(output, result.text())
     if result.skipped:
         click.echo(f"Left out:\n{listed(result.skipped)}\n", err=True)
-    setups = result.runs.assign(replicas=replicas(result.runs)).groupby(SETUP, sort=False)
+    runs = reading.runs.loc[result.runs.index]
+    shown = SETUP + [name for name in MODE_SETUP if (runs[name] > 0).any()]
+    setups = runs.assign(replicas=replicas(runs)).groupby(shown, sort=False, dropna=False)
     print_table(setups.size().reset_index(name="runs"))
     if unused := unused_columns(reading):
         click.echo(f"Columns that were not used: {', '.join(unused)}.")
     click.echo("\nMedian error; the left-out one is what to expect on other runs of these set-ups:")
     print_table(result.errors)
-    click.echo()
+    click.echo("".join(f"\n{sentence}\n" for sentence in coverage(result.runs)))
     report_written(output, kept)
     click.echo("Name it in a scenario under `calibration:`.")

@@ -1,0 +1,52 @@
+"""The ways of serving that a calibration's runs show, and those that they do not."""
+
+import warnings
+
+import pandas as pd
+
+from planner.calibration.reading.rows import PLACE, Refusal
+from planner.calibration.reading.sources import listed
+from planner.calibration.replicas import is_split
+from planner.errors import InputWarning
+
+PLAIN, *_ = MODES = ("together", "together with speculation", "split", "split with speculation")
+
+
+def modes_of(runs: pd.DataFrame) -> "pd.Series[str]":
+    return (2 * is_split(runs) + runs["speculative"].astype(bool)).map(dict(enumerate(MODES)))
+
+
+def coverage(runs: pd.DataFrame) -> list[str]:
+    """A sentence for each GPU on which some way of serving had no run."""
+    sentences = []
+    for gpu, modes in modes_of(runs).groupby(runs["gpu"], sort=False):
+        shown = [mode for mode in MODES if mode in set(modes)]
+        if others := [mode for mode in MODES if mode not in shown]:
+            sentences.append(
+                f"On {gpu}, the runs were served {', or '.join(shown)}. The factors also apply, untested, to serving "
+                f"{', or '.join(others)}."
+            )
+    return sentences
+
+
+def warn_of_gaps(runs: pd.DataFrame) -> None:
+    """Name what the factors will be trusted for, though these runs do not show it."""
+    plain = (modes_of(runs) == PLAIN).groupby(runs["gpu"], sort=False).any()
+    if not plain.all():
+        _warn(
+            f"No run on {', '.join(plain.index[~plain])} was served together without speculation, but the factors "
+            "will change those estimates too. Add such runs, or use the file only for serving like that measured."
+        )
+    guessing = runs[runs["speculative"].astype(bool)]
+    unknown = {"draft_tokens": guessing["draft_tokens"].isna(), "accepted_tokens": ~(guessing["accepted_tokens"] > 0)}
+    gaps = [
+        Refusal(guessing[PLACE][run], f"no {' or '.join(row.index[row])}.")
+        for run, row in pd.DataFrame(unknown).iterrows()
+        if row.any()
+    ]
+    if gaps:
+        _warn(f"Some runs do not say how well they guessed, so the fit cannot tell that from speed:\n{listed(gaps)}")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=3)
