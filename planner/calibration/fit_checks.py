@@ -10,6 +10,7 @@ from planner.calibration.judging.record import Check
 from planner.calibration.predict import TTFT_SCORED_UP_TO
 from planner.calibration.reading.rows import PLACE, SPEED_MEASURES, Refusal
 from planner.calibration.reading.sources import listed
+from planner.calibration.replicas import is_split
 from planner.errors import InputError, InputWarning
 
 # Each limit is a factor between predicted and measured, either way. docs/calibration.md has those of published runs.
@@ -53,7 +54,9 @@ def check_errors(runs: pd.DataFrame, after: pd.DataFrame, left_out: pd.DataFrame
             )
         for name in scored:
             lenient = name == "ttft_ms" and len(scored) > 1
-            _check_median(own, name, after, MOST_TTFT_MISS if lenient else MOST_MEDIAN_MISS, f"on {gpu} after the fit")
+            # A split run's TTFT is mostly the wait for prefill, which a small change in throughput moves manyfold.
+            judged, limit = (own[~is_split(own)], MOST_TTFT_MISS) if lenient else (own, MOST_MEDIAN_MISS)
+            _check_median(judged, name, after, limit, f"on {gpu} after the fit")
             if left_out is not None and not lenient:
                 _check_median(own, name, left_out, MOST_LEFT_OUT_MISS, f"on {gpu} for runs left out of the fit")
 

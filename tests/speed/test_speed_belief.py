@@ -52,7 +52,14 @@ def slower(times):
         ({"error_rate": "60%"}, "60% of its requests failed"),
         ({"num_gpus": 8}, "8 GPUs, but tp × pp × replicas is 1"),
         ({"model": "gpt-oss-20b", "dp": 2}, "not replicas"),
-        ({"speculative": "mtp"}, "speculative"),
+        ({"draft_tokens": 1, "accepted_tokens": 2.5}, "it gained 2.5 tokens in a step"),
+        ({"prefill_workers": 2, "decode_workers": 1, "gpus": 1}, "its pools have 2 for prefill and 1 for decode"),
+        ({"prefill_workers": 1, "prefill_pp": 2}, "pipelines of 2 stages"),
+        ({"prefill_workers": 1, "servers": 5}, "5 servers, but its pools have 1 and 1"),
+        (
+            {"model": "llama-3.3-70b", "tp": 4, "prefill_workers": 1, "prefill_tp": 1},
+            "with prefill_tp 1: its weights take 131.4 GiB",
+        ),
         (NO_SPEEDS | {"tpot_ms": 4}, "peak bandwidth takes 4.5"),  # 15.0 GB of weights and 0.13 of cache, at 3,350 GB/s
         ({"ttft_ms": 0.1}, "the prompt takes 14.4 ms"),  # 1,000 × (2 × 6.98 G + 0.26 G of attention) at 989 TFLOPS
         (NO_SPEEDS | {"output_tokens_per_s": 9000}, "9,000 output tokens/s from a replica is impossible"),
@@ -67,6 +74,35 @@ def test_the_bad_run_is_named_with_its_cause(calibrated, change, cause):
     [named] = [line for line in calibrated([{}, change, {}, {}], status=2).splitlines() if "runs.csv" in line]
     assert named.startswith("runs.csv, line 3: ")
     assert cause in named
+
+
+# 100 requests a second, each of 1,000 tokens that take 14.4 ms at an H100's peak: more than one GPU can read.
+BUSY = NO_SPEEDS | {"output_tokens": 11, "concurrency": 400, "output_tokens_per_s": 1100}
+QUEUED = {"prefill_workers": 1, "concurrency": 64}  # 56 of them are waiting for prefill
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (NO_SPEEDS | {"tpot_ms": 2, "draft_tokens": 3}, None),  # 4.5 ms of reading, for up to four tokens
+        (NO_SPEEDS | {"tpot_ms": 1, "draft_tokens": 3}, "peak bandwidth takes 1.1"),
+        (NO_SPEEDS | {"tpot_ms": 2, "draft_tokens": 3, "accepted_tokens": 2}, "peak bandwidth takes 2.2"),
+        (NO_SPEEDS | {"ttft_ms": 8, "prefill_workers": 1, "prefill_tp": 4}, None),
+        (NO_SPEEDS | {"ttft_ms": 8, "tp": 4, "prefill_workers": 4, "prefill_tp": 1}, "the prompt takes 14.4 ms"),
+        (BUSY | {"prefill_workers": 2}, None),
+        (BUSY | {"prefill_workers": 1, "decode_workers": 4}, "1.4 times the peak rate of its prefill GPUs"),
+        (BUSY, "from a replica is impossible"),
+        (QUEUED | {"ttft_ms": None}, None),
+        (QUEUED | {"ttft_ms": 28_800}, None),
+        (QUEUED | {"latency_stat": "median"}, None),
+        (QUEUED | {"latency_stat": "mean"}, "mean 8.0 requests in flight, not 64"),
+        ({"prefill_workers": 2, "decode_workers": 1, "gpus": 3, "servers": 3}, None),
+    ],
+)
+def test_split_and_speculative_runs_have_limits_of_their_own(tmp_path, predicted, change, cause):
+    predicted([SOUND | change])
+    row = pd.read_csv(tmp_path / "out.csv").iloc[0]
+    assert cause in row["refused"] if cause else "refused" not in row
 
 
 def test_refused_runs_can_be_skipped(calibrated):

@@ -22,6 +22,7 @@ SERVER = {
     "kv_cache_dtype": "auto", "disaggregation_mode": "null", "speculative_algorithm": None,
 }  # fmt: skip
 SGLANG = VLLM | {"backend": "sglang-oai", "request_rate": float("inf"), "accept_length": None, "server_info": SERVER}
+EAGLE = {"speculative_algorithm": "EAGLE", "speculative_num_steps": 3, "speculative_num_draft_tokens": 4}
 WARMUP = {"name": "warmup", "exclude_from_results": True, "concurrency": 2, "concurrency_ramp": {"duration": 60}}
 AIPERF = {
     "time_to_first_token": {"unit": "sec", "avg": 0.12}, "inter_token_latency": {"unit": "ms", "avg": 10.0},
@@ -44,6 +45,13 @@ def guidellm(errored=0, **strategy):
 
 def sglang(**settings):
     return SGLANG | {"server_info": SERVER | settings}
+
+
+def routed(prefill, decode):
+    """As SGLang's router reports its servers."""
+    pools = {"prefill": prefill, "decode": decode}
+    servers = {role: [SERVER | {"disaggregation_mode": role} | own for own in pool] for role, pool in pools.items()}
+    return SGLANG | {"server_info": servers | {"internal_states": servers["decode"]}}
 
 
 def aiperf(**phase):
@@ -100,6 +108,62 @@ def test_data_parallel_attention_is_one_replica(read, predicted, settings):
     assert "refused" not in row
 
 
+@pytest.mark.parametrize(
+    ("result", "options"),
+    [
+        (sglang(**EAGLE) | {"accept_length": 2.5}, ()),
+        (
+            VLLM
+            | {"spec_decode_acceptance_length": 2.5, "spec_decode_num_drafts": 1000, "spec_decode_draft_tokens": 2990}
+            | {"spec_decode_accepted_tokens": 1500, "mean_itl_ms": 25.0},
+            (),
+        ),
+        (
+            AIPERF
+            | {
+                "spec_decode_acceptance_length": {"avg": 2.6},
+                "spec_decode_token_weighted_acceptance_length": {"avg": 2.5},
+            }
+            | {"total_spec_decode_steps": {"avg": 1000}, "total_draft_tokens": {"avg": 3000}},
+            (),
+        ),
+        (guidellm(), ("--draft-tokens", "3", "--accepted-tokens", "2.5")),
+    ],
+)
+def test_each_tool_gives_the_same_draft(read, predicted, result, options):
+    row = read(result, (*SETUP, "--engine", "sglang", *options))
+    run = {"engine": "sglang", "input_tokens": 1024.5, "output_tokens": 129, "concurrency": 14}
+    typed = predicted([run | {"draft_tokens": 3, "accepted_tokens": 2.5}]).iloc[0]
+    assert [row["tpot_ms"], row["predicted_tpot_ms"]] == pytest.approx([10, typed["tpot_ms"]])
+    assert "refused" not in row
+
+
+@pytest.mark.parametrize(
+    ("result", "options"),
+    [
+        (routed([{"tp_size": 2}] * 2, [{}] * 4), ()),
+        (routed([{"tp_size": 2, "dp_size": 2}], [{"dp_size": 2}] * 2), ()),
+        (routed([{"tp_size": 2}] * 2, [{}]), ("--decode-workers", "4")),
+        (sglang(disaggregation_mode="decode"), ("--prefill-gpus", "4", "--prefill-tp", "2", "--decode-gpus", "4")),
+        (VLLM | {"prefill_replicas": "2", "decode_replicas": "4"}, (*SETUP, "--prefill-tp", "2", "--engine", "sglang")),
+    ],
+)
+def test_a_split_setup_is_read_from_the_servers_or_the_options(read, predicted, result, options):
+    row = read(result, ("--gpu", "H100", *options))
+    run = {"engine": "sglang", "input_tokens": 1024.5, "output_tokens": 129, "concurrency": 14, "latency_stat": "mean"}
+    typed = predicted([run | {"prefill_workers": 2, "prefill_tp": 2, "decode_workers": 4}]).iloc[0]
+    speeds = ["ttft_ms", "tpot_ms", "output_tokens_per_s"]
+    assert [row[f"predicted_{name}"] for name in speeds] == pytest.approx(list(typed[speeds]))
+    assert "refused" not in row
+
+
+def test_a_results_own_timestamp_is_left_out(read):
+    options = ("--model", "qwen3-30b-a3b", "--gpu", "H200", "--tp", "1")
+    stamped = VLLM | {"date": "20260213-093000"}
+    assert read(stamped, options)["predicted_tpot_ms"] == read(VLLM, options)["predicted_tpot_ms"]
+    assert read(stamped, (*options, "--date", "13 Feb 2026"))["date"] == "2026-02-13"
+
+
 def test_an_idle_server_is_not_taken_for_a_slow_one(read):
     """A hundredth of the rate leaves 0.14 in flight, so the server works 14% of the time."""
     idle = read(VLLM | {"request_rate": 0.1, "duration": 2000, "output_throughput": 12.9})
@@ -139,11 +203,8 @@ UNBELIEVABLE = [
     (VLLM | {"max_concurrency": 4}, "14.0 requests were in flight, but at most 4"),
     (VLLM | {"output_throughput": 800}, "800.0 tokens/s, but 10 requests/s × 129 tokens is 1,290"),
     (SGLANG | {"mean_e2e_latency_ms": 1400, "mean_tpot_ms": 5}, "took 1,400 ms, but its TTFT and TPOT add up to 760"),
-    (SGLANG | {"accept_length": 2.5}, "speculative"),
-    (sglang(speculative_algorithm="EAGLE"), "speculative"),
-    (sglang(prefill=[SERVER], decode=[SERVER]), "separate prefill and decode servers"),
-    (sglang(disaggregation_mode="decode"), "separate prefill and decode servers"),
-    (VLLM | {"prefill_replicas": "1", "decode_replicas": "1"}, "separate prefill and decode servers"),
+    (sglang(**EAGLE) | {"accept_length": 4.5}, "gained 4.5 tokens in a step, but 3 guesses"),
+    (routed([{"pp_size": 2}], [{}]), "pipelines of 2 stages"),
     (VLLM | {"prefill_replicas": "0", "decode_replicas": "4"}, "4 replicas, not one server.*--replicas 4"),
     (SGLANG | {"server_info": {"router_manager": True, "workers_count": 3}}, "3 replicas"),
     (VLLM | {"gpu": "4xNVIDIA_H100"}, "4 GPUs, but tp × pp × replicas is 1"),
@@ -175,6 +236,12 @@ def test_predict_marks_and_calibrate_refuses_a_bad_result_among_good_ones(tmp_pa
         (json.dumps(sglang(tp_size=2)), SETUP, "reported tp 2, but --tp is 1"),
         (json.dumps(sglang(quantization="bitsandbytes")), SETUP, "'bitsandbytes' is not a format.*--weights"),
         (json.dumps(sglang(quantization="modelopt")), SETUP, "this model's are 16-bit. Give --weights"),
+        (json.dumps(sglang(disaggregation_mode="decode")), SETUP, "how many read prompts.*--prefill-workers"),
+        (json.dumps(routed([{}], [{}, {"dp_size": 2}])), SETUP, "its decode servers had different layouts"),
+        (json.dumps(routed([{"tp_size": 4, "attn_dp_size": 2}], [{}])), SETUP, "prefill attention was in data-par"),
+        (json.dumps(routed([{}], [{}])), (*SETUP, "--prefill-tp", "2"), "reported prefill_tp 1, but --prefill-tp is 2"),
+        (json.dumps(SGLANG), (*SETUP, "--draft-tokens", "2"), "but speculative says that it was not"),
+        (json.dumps(VLLM), (*SETUP, "--date", "3/2/2026"), "--date: '3/2/2026' is ambiguous"),
         ('{"a": 1}', SETUP, "not a result"),
         ("[1]", SETUP, "run 1: this is not a result"),
         ("[]", SETUP, "no results"),
@@ -193,7 +260,6 @@ SMALL = ("--model", "qwen3-0.6b", "--gpu", "H100", "--tp", "1")  # no speed is i
 REFUSED = {
     "vllm-0.25-all-failed.json": "every request failed",
     "vllm-rate-and-burst-4-replicas.json": "4 replicas",
-    "sglang-disaggregated-1p4d.jsonl": "separate prefill and decode servers",
     "genai-perf-gpt-oss-old.json": "contradict each other",
 }
 GUIDELLM = {  # the means of the successful requests, in each file's first benchmark

@@ -26,8 +26,8 @@ CLEAN = HEADER + "deepseek-v3,H200-SXM,8,true,8192,16,0.95,30.125\n"
         "deepseek-v3,H200-SXM,8,true,8192,16,0.95\n",
         CLEAN.replace("tpot_ms", "batch_size").replace("30.125", "256"),  # concurrency goes before its stand-in
         CLEAN.replace("tpot_ms", "tp_size").replace(",8,", ",,").replace("30.125", "8"),
-        CLEAN.replace("tpot_ms", "tpot_ms,date,note,source,run,p99_ttft_ms,GPU util").replace(
-            "30.125", "30.125,2026-02-20,first,lab,3,812,97"
+        CLEAN.replace("tpot_ms", "tpot_ms,year,note,source,run,p99_ttft_ms,GPU util").replace(
+            "30.125", "30.125,2026,first,lab,3,812,97"
         ),
     ],
 )

@@ -38,7 +38,7 @@ def setup_of(result: Any, form: ResultFormat, given: Mapping[str, str]) -> dict[
     if counted := COUNTED_GPUS.fullmatch(setup.get("gpu", "")):
         setup["gpus"], setup["gpu"] = counted.groups()
     _check_options(result, given)
-    setup |= _attention_groups(found(result, "server_info.attn_dp_size"), setup) | _pools(result)
+    setup |= _pools(result) or _attention_groups(found(result, "server_info.attn_dp_size"), setup)
     if "decode_workers" in setup and not any(is_set((setup | dict(given)).get(name, "")) for name in PREFILL_SIZES):
         setup["servers"] = setup.pop("decode_workers")  # behind a gateway, which may not have loaded them evenly
     return setup | dict(given)
@@ -80,8 +80,9 @@ def _pools(result: Any) -> dict[str, str]:
     values = {}
     if servers := found(result, "server_info.decode"):
         values |= _pool(servers, "decode")
+        values["decode_workers"] = values.pop("workers")
     if servers := found(result, "server_info.prefill"):
-        values |= {f"prefill_{name.removeprefix('prefill_')}": text for name, text in _pool(servers, "prefill").items()}
+        values |= {f"prefill_{name}": text for name, text in _pool(servers, "prefill").items()}
         if values.pop("prefill_dp") not in ("1", values.get("prefill_tp")):
             raise InputError(
                 "its prefill attention was in data-parallel groups of several GPUs, which is not modelled."
@@ -95,7 +96,7 @@ def _pool(servers: list[Any], role: str) -> dict[str, str]:
     if any(other != first for other in others):
         raise InputError(f"its {role} servers had different layouts, and the planner models only like ones.")
     copies = parsed("servers", first.pop("servers"))
-    return first | {f"{role}_workers": str(len(servers) * copies)}
+    return first | {"workers": str(len(servers) * copies)}
 
 
 def _worker(server: Any) -> dict[str, str]:
