@@ -9,7 +9,8 @@ from planner.calibration.reading.sources import listed
 from planner.calibration.replicas import is_split
 from planner.errors import InputWarning
 
-PLAIN, *_ = MODES = ("together", "together with speculation", "split", "split with speculation")
+PLAIN = "together"
+MODES = (PLAIN, "together with speculation", "split", "split with speculation")
 
 
 def modes_of(runs: pd.DataFrame) -> "pd.Series[str]":
@@ -40,8 +41,8 @@ def warn_of_gaps(runs: pd.DataFrame) -> None:
     guessing = runs[runs["speculative"].astype(bool)]
     unknown = {"draft_tokens": guessing["draft_tokens"].isna(), "accepted_tokens": ~(guessing["accepted_tokens"] > 0)}
     gaps = [
-        Refusal(guessing[PLACE][run], f"no {' or '.join(row.index[row])}.")
-        for run, row in pd.DataFrame(unknown).iterrows()
+        Refusal(place, f"no {' or '.join(row.index[row])}.")
+        for place, (_, row) in zip(guessing[PLACE], pd.DataFrame(unknown).iterrows(), strict=True)
         if row.any()
     ]
     if gaps:

@@ -120,7 +120,7 @@ def test_what_disagrees_or_is_too_little_is_named(predicted, run, message):
 
 
 def test_an_unknown_column_about_drafts_is_not_passed_over(predicted):
-    with pytest.raises(InputError, match="'MTP layers' is not known.*'speculative'"):
+    with pytest.raises(InputError, match=r"'MTP layers' is not known.*'speculative'"):
         predicted([{"MTP layers": 2}])
 
 

@@ -77,7 +77,7 @@ def _attention_groups(sizes: list[Any], setup: Mapping[str, str]) -> dict[str, s
 
 def _pools(result: Any) -> dict[str, str]:
     """SGLang's router lists the settings of each server in its two pools."""
-    values = {}
+    values: dict[str, str] = {}
     if servers := found(result, "server_info.decode"):
         values |= _pool(servers, "decode")
         values["decode_workers"] = values.pop("workers")
