@@ -15,7 +15,6 @@ from planner.calibration.predict import measured, ttft_counts
 from planner.calibration.tape import Tape
 from planner.catalog.fitted import ScopedFactors
 from planner.formula import Array, Evaluation
-from planner.rules.serving.runs import Run
 
 STEP = 1e-6  # in a coefficient's logarithm, for derivatives
 TOLERANCE = 1e-4  # the fit stops when a round lowers the cost by less than this share

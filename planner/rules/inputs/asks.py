@@ -41,7 +41,7 @@ class Serving(Table):
     serving = Input(
         "Together or split", u.CHOICE,
         "Split: some GPUs only read prompts (prefill), and others only write answers (decode). "
-        "'auto' splits where that saves a fifth.", AUTO, choices=SERVING_MODES,
+        "'auto' splits a mixture of experts where that saves a fifth.", AUTO, choices=SERVING_MODES,
     )  # fmt: skip
     layout = Input(
         "Layout to use", u.CHOICE, "How a replica that writes answers is spread over GPUs. 'auto' takes the best.",

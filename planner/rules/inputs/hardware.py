@@ -19,9 +19,7 @@ AUTO, TOGETHER, SPLIT = SERVING_MODES = ("auto", "together", "split")
 LAYOUTS = (
     ("1 GPU", 1, 1, False),
     ("TP 2", 2, 1, False),
-    ("PP 2", 1, 2, False),
     ("TP 4", 4, 1, False),
-    ("EP 4", 4, 1, True),
     ("TP 8", 8, 1, False),
     ("EP 8", 8, 1, True),
     ("TP 8 × PP 2", 8, 2, False),

@@ -158,7 +158,7 @@ class ReplicaMemory(ReplicaSplitting):
         """A step in each pipeline stage, and one more that is started early."""
         return self.setup.step_tokens * (self.layout.pp + 1)
 
-    @rule("Tokens in flight", u.TOKENS)
+    @property
     def flight_tokens(self) -> Formula:
         """Those that the engine keeps room for while a prompt is read."""
         return if_(self.setup.engine.overlaps_steps, self.overlapped_tokens, self.setup.step_tokens)

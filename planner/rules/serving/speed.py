@@ -3,7 +3,7 @@
 from planner.formula import Formula, Key, Term, hypot, if_, link, ln, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Confidence, Tuning
-from planner.rules.inputs.hardware import EVIDENCE, SPLIT, TOGETHER
+from planner.rules.inputs.hardware import AUTO, EVIDENCE, SPLIT
 from planner.rules.serving.memory import CandidateMemory, DeploymentMemory, ReplicaMemory
 from planner.rules.serving.pace import Pace
 
@@ -248,8 +248,9 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
 
     @rule("May be split", u.FLAG)
     def can_split(self) -> Formula:
-        """An encoder writes nothing, so it has nothing to split."""
-        return self.allowed & self.writes & (self.request.serving != TOGETHER)
+        """No run splits a dense model, so that is done only if it is asked for."""
+        unasked = (self.request.serving == AUTO) & (self.setup.model.experts > 0)
+        return self.allowed & self.writes & (self.must_split | unasked)
 
     @rule("Must be split", u.FLAG)
     def must_split(self) -> Formula:

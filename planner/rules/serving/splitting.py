@@ -1,6 +1,6 @@
 """Whether a model's layers divide over the GPUs of a layout, as the engines demand at start-up."""
 
-from planner.formula import Formula, Key, Table, Term, if_, join, link, mod, round_up, rule
+from planner.formula import Formula, Key, Table, Term, if_, join, mod, round_up, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import AUTO, WITH_WHOLE_EXPERTS, Layout
 from planner.rules.serving.rates import TunedSetup
@@ -30,12 +30,12 @@ class ReplicaSplitting(Table):
         """With experts spread, each GPU does the attention of its own requests alone."""
         return if_(self.layout.dp_attention, 1, self.layout.tp)
 
-    @rule("Heads divide", u.FLAG)
+    @property
     def heads_divide(self) -> Formula:
         """Each GPU needs the same number of whole heads."""
         return _divides(self.shards, self.setup.model.split_heads)
 
-    @rule("KV heads divide", u.FLAG)
+    @property
     def kv_heads_divide(self) -> Formula:
         """Each GPU holds the same number of them, or each of them is copied to the same number of GPUs."""
         heads = self.setup.model.split_kv_heads
@@ -59,7 +59,7 @@ class ReplicaSplitting(Table):
         stated, needed = self.layout.whole_experts, ~self.slices_hold(self.setup.expert_group)
         return self.layout.dp_attention | if_(stated == "", needed | self.pinned_whole, stated == u.YES)
 
-    @rule("Whole experts are asked for", u.FLAG)
+    @property
     def pinned_whole(self) -> Formula:
         """Whether the layout to use is this one with expert parallelism added."""
         return self.setup.request.layout == join(self.layout.name, WITH_WHOLE_EXPERTS)
@@ -98,7 +98,7 @@ class ReplicaSplitting(Table):
         """In a replica; 0 if the layout does not suit the model, or another is pinned."""
         return if_(self.valid & self.wanted, self.layout.gpus, 0)
 
-    @link(Layout, "Layout as it is served")
-    def served_as(self) -> Formula:
+    @property
+    def served_as(self) -> Layout:
         """The layout, with expert parallelism added if it needs that."""
-        return if_(self.whole_experts, self.layout.with_whole_experts, self.layout.position)
+        return Layout(if_(self.whole_experts, self.layout.with_whole_experts, self.layout.position))
