@@ -10,6 +10,7 @@ grid:                                     # every key takes one value or a list
   tokens_per_second: 20                   # for each user, at least
   # weights: fp8                          # by default, as the model was released
   # ttft_seconds: 5                       # the longest wait for the first word
+  # draft_tokens: [0, 2]                  # without and with speculative decoding
 
 # prices:                                 # your own, per GPU-hour; by default, the market's median
 #   H100-SXM: {on_demand: 3.00}

@@ -7,9 +7,11 @@ from planner.engine.result import Result
 from planner.rules.grid.rows import GridRow
 from planner.rules.inputs.services import Service
 from planner.rules.plan.commitments import Holding, Order
+from planner.rules.plan.demand import Load
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
+from planner.rules.plan.needs import Need
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
@@ -29,6 +31,9 @@ def _notes(result: Result) -> Iterator[str]:
         yield f"Note: the load test of {name} is not used. It ran on another model or GPU, or cannot be scaled."
     for name in dict.fromkeys(names[values[LoadTest.scaled] > 0]):
         yield f"Note: the load test of {name} is scaled, since it ran on other lengths, formats or targets."
+    needs = zip(values[Load.service], values[Load.quarter], values[Need.gpus], values[Need.split_note], strict=True)
+    last_split = {name: f"{gpus:,.0f} GPUs in {quarter}.{note}" for name, quarter, gpus, note in needs if note}
+    yield from (f"Note: {name} needs {words}" for name, words in last_split.items())
     for name, service in result.scenario.document["services"].items():
         if bool(service.get("thinking_tokens")) != bool(service.get("thinking_share")):
             yield f"Note: {name} does not think until it has both thinking_share and thinking_tokens."

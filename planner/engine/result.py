@@ -143,11 +143,11 @@ class Result:
         """One row for each service and quarter."""
         lines = (
             "peak_gpus region_gpus headroom_gpus spare_gpus gpus_low gpus_high replica_gpus capacity "
-            "utilisation evidence reason layout serving prefill_layout prefill_gpus decode_gpus together_gpus"
+            "utilisation evidence reason prefill_layout prefill_gpus decode_gpus"
         )
         cells = (
             _cells(Load, "service quarter gpu")
-            | _cells(Need, "replicas gpus limit")
+            | _cells(Need, "replicas gpus limit serving layout together_gpus")
             | _cells(Load, "demand peak_requests_per_s")
         )
         frame = self._frame("sizing", cells | _cells(Need, lines) | _cells(Charge, "expense"))

@@ -22,11 +22,12 @@ MOST_THREADS = 4
 KEY_AXES = GRID_AXES[:4]
 WHOLE_AXES = ("context", "users")
 RESULTS = (
-    *("feasible", "reason", "kv_gib", "weights_gib", "layout_name", "tp", "pp", "replicas", "fewest_gpus", "tpot_ms"),
-    *("ttft_ms", "cost_per_month", "cost_per_m_output_tokens", "cost_per_user", "cost_per_m_tokens", "limit"),
+    *("feasible", "reason", "kv_gib", "weights_gib", "serving", "layout_name", "tp", "pp", "replicas"),
+    *("fewest_gpus", "together_gpus", "tpot_ms", "ttft_ms"),
+    *("cost_per_month", "cost_per_m_output_tokens", "cost_per_user", "cost_per_m_tokens", "limit"),
     *("fast_gpus", "slow_gpus", "cost_per_month_low", "cost_per_month_high", "output_tokens_per_s"),
     *("output_tokens_per_s_low", "output_tokens_per_s_high", "evidence", "quality_risk"),
-    *("serving", "prefill_layout", "prefill_gpus", "decode_gpus", "together_gpus"),
+    *("prefill_layout", "prefill_gpus", "decode_gpus"),
 )
 PUBLIC_NAMES = {"fewest_gpus": "gpus", "fast_gpus": "gpus_low", "slow_gpus": "gpus_high", "layout_name": "layout"}
 RESULT_COLUMNS = {PUBLIC_NAMES.get(name, name): name for name in RESULTS}

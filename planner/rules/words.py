@@ -1,6 +1,6 @@
 """Numbers in sentences."""
 
-from planner.formula import Formula, abs_, fixed, if_, join
+from planner.formula import Formula, abs_, fixed, if_, join, known, when
 from planner.rules.units import MILLION
 
 PER_CENT = 100
@@ -18,3 +18,9 @@ def short_dollars(amount: Formula) -> Formula:
 
 def percent(share: Formula) -> Formula:
     return join(fixed(share * PER_CENT), "%")
+
+
+def split_words(splits: Formula, together_gpus: Formula) -> Formula:
+    """The sentence that follows a count of GPUs, if that is for split serving."""
+    together = if_(known(together_gpus), join("it takes ", fixed(together_gpus)), "it misses its targets")
+    return when(splits, join(" That is with split serving; without, ", together, "."))

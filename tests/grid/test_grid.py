@@ -9,6 +9,7 @@ from support import result_of
 from planner.catalog.catalog import shipped_catalog
 from planner.engine import result as results
 from planner.orders.settle import evaluate
+from planner.rules.askers import Asker
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.inputs.prices import Price
 from planner.rules.serving.candidates import Candidate
@@ -172,11 +173,17 @@ def test_a_grid_in_blocks_equals_one_evaluated_whole(monkeypatch):
     assert result(**ask).grid.equals(whole)
 
 
-def test_the_search_finds_the_largest_batch():
-    evaluation = result(models=["llama-3.1-8b", "qwen3-235b-a22b"], gpus="B200", tokens_per_second=[10, 60]).evaluation
-    layout = Candidate()
-    meets = np.array([evaluation[layout.tpot_ms(others) <= layout.deployment.tpot_limit_ms] for others in range(4095)])
-    assert evaluation[layout.search[-1]].tolist() == meets.sum(axis=0).tolist()
+@pytest.mark.parametrize("drafts", [0, 3])
+def test_the_closed_form_gives_the_batch_that_counting_up_does(drafts):
+    ask = {"models": ["llama-3.1-8b", "qwen3-235b-a22b"], "gpus": "B200", "tokens_per_second": [10, 60, 400]}
+    evaluation = result(**ask, context=600, serving="split", draft_tokens=drafts).evaluation
+    candidate = Candidate()
+    for pace, batch in ((candidate.together, candidate.batch), (candidate.apart, candidate.answers)):
+        meets = evaluation[pace.tpot_ms(batch - 1) <= candidate.deployment.tpot_limit_ms + 1e-9]
+        one_more_meets = evaluation[pace.tpot_ms(batch) <= candidate.deployment.tpot_limit_ms]
+        assert (meets | (evaluation[batch] == 0)).all()
+        assert (~one_more_meets | evaluation[batch == candidate.room]).all()
+    assert evaluation[candidate.answers].max() > 4095
 
 
 def never_falls(values, across):
@@ -185,16 +192,19 @@ def never_falls(values, across):
 
 
 @seeded
-@given(asks, st.lists(st.integers(1, 20_000), min_size=2, max_size=8).map(sorted))
-def test_more_users_never_need_fewer_gpus(ask, users):
-    assert never_falls(result(**ask | {"users": users}).grid.gpus, len(users))
+@given(
+    asks, st.lists(st.integers(1, 20_000), min_size=2, max_size=8).map(sorted), st.sampled_from(["together", "split"])
+)
+def test_more_users_never_need_fewer_gpus(ask, users, serving):
+    assert never_falls(result(**ask | {"users": users, "serving": serving}).grid.gpus, len(users))
 
 
 @seeded
 @given(asks, st.lists(st.integers(2, 200_000), min_size=2, max_size=6).map(sorted))
 def test_a_longer_context_never_fits_more_users(ask, contexts):
-    found = result(**ask | {"context": contexts})
-    rooms = found.evaluation[Candidate.room][: -len(LAYOUTS)].reshape(-1, len(contexts), len(LAYOUTS))
+    found = result(**ask | {"context": contexts, "serving": "together"})
+    of_the_grid = found.evaluation[Candidate().deployment.request.asker == Asker.GRID]
+    rooms = found.evaluation[Candidate.room][of_the_grid].reshape(-1, len(contexts), len(LAYOUTS))
     assert (rooms[:, 1:] <= rooms[:, :-1]).all()
     long_enough = found.grid[found.grid.context >= 1024]  # below this, the default answer grows with the context
     assert long_enough.empty or never_falls(long_enough.gpus, sum(context >= 1024 for context in contexts))
@@ -216,7 +226,7 @@ def test_a_higher_price_never_lowers_cost(ask, price, rise):
 def test_served_rows_meet_their_targets_and_lie_in_their_range(ask):
     grid, cautious = result(**ask).grid, result({"assumptions": {"estimate": "cautious"}}, **ask).grid
     served = grid[grid.feasible]
-    assert (served.gpus == served.tp * served.pp * served.replicas).all()
+    assert (served.decode_gpus == served.tp * served.pp * served.replicas).all()
     assert not (served.tpot_ms > 1000 / ask["tokens_per_second"] + 1e-9).any()
     assert not (served.ttft_ms > 1000 * (ask["ttft_seconds"] or 1e9) + 1e-6).any()
     assert not ((served.gpus_low > served.gpus) | (served.gpus_high < served.gpus)).any()

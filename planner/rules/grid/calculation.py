@@ -8,7 +8,7 @@ from planner.rules.grid.rows import Costed
 from planner.rules.inputs.asks import Calculator
 from planner.rules.inputs.prices import term_words
 from planner.rules.serving.utilisation import STEP_FIGURES, step_figures
-from planner.rules.words import dollars
+from planner.rules.words import dollars, split_words
 
 
 class Calculation(Costed, title="Calculator workings", prefix="calculation"):
@@ -60,8 +60,8 @@ class Calculation(Costed, title="Calculator workings", prefix="calculation"):
     def sentence(self) -> Formula:
         """The calculation in a sentence."""
         cost = if_(known(self.cost_per_month), join(", at ", dollars(self.cost_per_month), " a month"), "")
-        needs = join(self.model, " needs ", fixed(self.fewest_gpus), " × ", self.gpu, " for this load", cost, ". ")
-        return join(if_(self.feasible, needs, ""), self.note)
+        needs = join(self.model, " needs ", fixed(self.fewest_gpus), " × ", self.gpu, " for this load", cost, ".")
+        return join(when(self.feasible, join(needs, split_words(self.splits, self.together_gpus), " ")), self.note)
 
 
 def _step_figure(row: Calculation, name: str) -> Formula:

@@ -17,6 +17,7 @@ from planner.formula import (
     link,
     max_,
     min_,
+    mod,
     otherwise,
     round_,
     rule,
@@ -300,7 +301,9 @@ class Order(Commitment, title="Orders", prefix="order"):
     @rule("Flag", u.TEXT)
     def flag(self) -> Formula:
         """What to look at in this row."""
-        late = if_(self.first > Horizon.quarters, "Arrives after the plan", "")
+        rack = self.plan_gpu.gpu.gpus_per_rack
+        in_part = when(self.active, when(known(rack), when(mod(self.count, rack) > 0, "Not whole racks")))
+        late = if_(self.first > Horizon.quarters, "Arrives after the plan", in_part)
         timing = if_(self.early > 0, "Placed before the plan starts", late)
         return if_(self.incomplete > 0, self.fault, if_(self.unpriced > 0, "No price", timing))
 

@@ -26,6 +26,7 @@ from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.profiles import Profile
 from planner.rules.serving.searches import replicas_for
+from planner.rules.words import split_words
 
 AS_TESTED = "as tested"
 
@@ -236,6 +237,16 @@ class Need(Table, title="Needs", prefix="need"):
         """With every replica both reading prompts and writing answers; empty if that cannot meet the targets."""
         together = self.estimate.together_gpus
         return if_(self.serving == SPLIT, when(known(together), together * self.regions), self.gpus)
+
+    @rule("Is split", u.COUNT)
+    def split(self) -> Formula:
+        """1 if the GPUs are sized for split serving."""
+        return if_(self.serving == SPLIT, 1, 0)
+
+    @rule("If it is split", u.TEXT)
+    def split_note(self) -> Formula:
+        """The count for serving together, in a sentence."""
+        return split_words(self.split > 0, self.together_gpus)
 
     def _range_end(self, tested_gpus: Formula, region_gpus: Formula, fallback: Formula) -> Formula:
         estimated = if_(known(region_gpus), region_gpus * self.regions, fallback)

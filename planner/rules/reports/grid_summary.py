@@ -32,7 +32,7 @@ from planner.rules.inputs.asks import SELECTED_AXES, Axes, Selection, size_of, s
 from planner.rules.inputs.assumptions import GRID_MARGINS
 from planner.rules.reports.axis_words import PHRASES
 from planner.rules.serving.verdicts import NO_OBSTACLE
-from planner.rules.words import dollars
+from planner.rules.words import dollars, split_words
 
 HALF_CENT = 0.005  # a criterion reaches the spreadsheet as text, cut to 15 digits
 
@@ -184,12 +184,17 @@ class Best(Table, title="Cheapest by model", prefix="best"):
         words = join(" Next is ", fixed(other.gpus), " × ", other.row.gpu, ", at ", dollars(other.cost_per_month), ".")
         return when(other.position > 0, words)
 
+    @rule("If it is split", u.TEXT)
+    def split_note(self) -> Formula:
+        """The count for serving together, in a sentence."""
+        return split_words(self.row.splits, self.row.together_gpus)
+
     @rule("In a sentence", u.TEXT)
     def sentence(self) -> Formula:
         """The answer for this model."""
         served = join(
             self.model, " is cheapest on ", self.way, ", at ", dollars(self.cost_per_month), " a month.",
-            self.runner_up_words, when(self.row.verdict.quality_risk, " Test its quality at this context."),
+            self.split_note, self.runner_up_words, when(self.row.verdict.quality_risk, " Test its quality at this context."),
         )  # fmt: skip
         return if_(
             known(self.cost_per_month), served, join(self.model, " on ", self.row.gpu, ": ", self.row.verdict.reason)

@@ -128,6 +128,11 @@ class PlanFaults(Scalars, title="Where the plan fails a check", prefix="fault"):
 class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     """Each counts things to look at. They do not fail the master check."""
 
+    @rule("Services that are split, by quarter", u.COUNT)
+    def split(self) -> Formula:
+        """Prompts and answers must then run on separate GPUs. Sizing shows the count for serving together."""
+        return total(Need.split)
+
     @rule("Quarters over budget", u.COUNT)
     def over_budget(self) -> Formula:
         """Their cash is above their budget."""

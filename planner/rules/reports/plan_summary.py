@@ -237,7 +237,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         words = join(
             need.profile.name, ": ", fixed(need.gpus), " GPUs in ", need.period.name, ". Limited by: ", need.limit, "."
         )
-        return if_(total(Need.gpus) > 0, words, "No GPUs are sized.")
+        return if_(total(Need.gpus) > 0, join(words, need.split_note), "No GPUs are sized.")
 
     @rule("Speed", u.TEXT)
     def speed_words(self) -> Formula:
