@@ -1,74 +1,85 @@
-# Written by benchmarks/refit.py from 2,424 published runs and 48 start-up logs. See docs/accuracy.md.
+# Written by benchmarks/refit.py from 4,151 published runs and 48 start-up logs. See docs/accuracy.md.
 coefficients:
-  base: {layer_us: 34.87, width_us: 6.404, full_layer_us: 8.35, latent_layer_us: 24.9, sparse_layer_us: 65.84, state_layer_us: 20.7,
-    expert_layer_us: 28.82, shared_expert_us: 18.48, scaling_us: 4.343, four_bit_us: 8.733, all_reduce_us: 2.576,
-    pcie_sync: 2.238, all_to_all_us: 16.33, network_us: 20.0, weight_bandwidth: 0.7664, expert_bandwidth: 0.771,
-    cache_bandwidth: 0.7837, fp8_cache: 0.7677, link_bandwidth: 0.624, dense_compute: 0.6623, expert_compute: 0.3104,
-    narrow_expert: 191.7, weight_only_compute: 0.8016, attention_compute: 0.5095, cache_compute: 0.3853, activation_bytes: 32.98,
-    writing_cost: 1.411, host_us: 14.42, pipeline_idle: 0.1277, stall: 0.9315, prompt_launch: 12.53, interruption: 0.2623,
-    receive_ms: 10.41, queue: 0.6365, queue_launch: 0.2592, queue_power: 0.601, logit_bytes: 15.89, runtime_gib: 0.3282,
-    collectives_gib: 2.216, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75, network_bandwidth: 0.65,
-    unhidden: 0.3, prompt_sharing: 0.7, expert_progress: 1.2, first_accepted: 0.8, next_accepted: 0.65, draft_layers: 2,
-    draft_cache: 0.5, prefill_cost: 1, handover_ms: 100, prefill_queue: 1.5}
-  ada: {layer_us: 0.9938, width_us: 1.0, full_layer_us: 0.9985, latent_layer_us: 1.0, expert_layer_us: 0.9796, shared_expert_us: 1.0,
-    scaling_us: 1.0, four_bit_us: 0.9974, all_reduce_us: 1.0, weight_bandwidth: 1.002, expert_bandwidth: 1.012,
-    cache_bandwidth: 0.977, fp8_cache: 0.998, link_bandwidth: 1.0, dense_compute: 0.9984, expert_compute: 1.016,
-    attention_compute: 1.003, cache_compute: 1.001, activation_bytes: 1.003, writing_cost: 1.008, host_us: 1.014,
-    prompt_launch: 0.9946}
-  ampere: {layer_us: 1.076, width_us: 1.029, full_layer_us: 1.017, latent_layer_us: 1.0, expert_layer_us: 0.9754,
-    shared_expert_us: 1.001, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.105, weight_bandwidth: 0.9177,
-    expert_bandwidth: 1.005, cache_bandwidth: 0.98, fp8_cache: 1.0, link_bandwidth: 1.002, dense_compute: 0.984,
-    expert_compute: 1.118, attention_compute: 0.9923, cache_compute: 0.9942, activation_bytes: 0.9985, writing_cost: 1.071,
-    host_us: 1.023, prompt_launch: 0.9597}
-  blackwell: {layer_us: 0.6876, width_us: 0.8872, full_layer_us: 0.9188, latent_layer_us: 1.02, expert_layer_us: 0.7103,
-    shared_expert_us: 0.9969, scaling_us: 0.9924, four_bit_us: 0.9135, all_reduce_us: 0.768, weight_bandwidth: 1.063,
-    expert_bandwidth: 1.126, cache_bandwidth: 0.9484, fp8_cache: 0.9936, link_bandwidth: 0.9067, dense_compute: 0.9884,
-    expert_compute: 0.8068, attention_compute: 0.9324, cache_compute: 1.048, activation_bytes: 1.039, writing_cost: 1.066,
-    host_us: 0.8115, prompt_launch: 1.038}
-  blackwell-rtx: {layer_us: 0.9477, width_us: 0.9946, full_layer_us: 0.9862, latent_layer_us: 1.0, expert_layer_us: 0.9173,
-    shared_expert_us: 1.0, scaling_us: 0.9928, four_bit_us: 0.9825, all_reduce_us: 1.096, weight_bandwidth: 1.032,
-    expert_bandwidth: 1.228, cache_bandwidth: 1.201, fp8_cache: 1.035, link_bandwidth: 0.9236, dense_compute: 1.077,
-    expert_compute: 1.14, attention_compute: 1.069, cache_compute: 1.048, activation_bytes: 0.9894, writing_cost: 0.8628,
-    host_us: 0.9073, prompt_launch: 1.011}
-  cdna3: {layer_us: 1.154, width_us: 1.016, full_layer_us: 1.022, latent_layer_us: 1.079, expert_layer_us: 1.852,
-    shared_expert_us: 1.014, scaling_us: 1.007, four_bit_us: 1.0, all_reduce_us: 0.9791, weight_bandwidth: 0.9458,
-    expert_bandwidth: 0.7236, cache_bandwidth: 0.9417, fp8_cache: 0.9718, link_bandwidth: 0.947, dense_compute: 0.9419,
-    expert_compute: 0.8742, attention_compute: 0.9731, cache_compute: 0.9751, activation_bytes: 1.028, writing_cost: 1.104,
-    host_us: 1.109, prompt_launch: 1.134}
-  cdna4: {layer_us: 1.087, width_us: 1.05, full_layer_us: 1.026, latent_layer_us: 0.943, expert_layer_us: 0.8058,
-    shared_expert_us: 0.988, scaling_us: 1.016, four_bit_us: 1.064, all_reduce_us: 1.003, weight_bandwidth: 0.9607,
-    expert_bandwidth: 1.059, cache_bandwidth: 0.9442, fp8_cache: 0.9696, link_bandwidth: 1.026, dense_compute: 0.9756,
-    expert_compute: 0.9579, attention_compute: 0.9813, cache_compute: 0.9897, activation_bytes: 1.017, writing_cost: 1.041,
-    host_us: 1.049, prompt_launch: 1.071}
-  hopper: {layer_us: 1.089, width_us: 0.9517, full_layer_us: 1.002, latent_layer_us: 0.9313, expert_layer_us: 1.141,
-    shared_expert_us: 1.01, scaling_us: 0.9662, four_bit_us: 1.025, all_reduce_us: 0.767, weight_bandwidth: 1.046,
-    expert_bandwidth: 0.954, cache_bandwidth: 1.078, fp8_cache: 1.008, link_bandwidth: 1.255, dense_compute: 1.06,
-    expert_compute: 0.9278, attention_compute: 1.076, cache_compute: 0.9281, activation_bytes: 0.8968, writing_cost: 0.9934,
-    host_us: 1.107, prompt_launch: 0.8274}
-  sglang: {layer_us: 1.01, width_us: 0.9644, full_layer_us: 0.9929, latent_layer_us: 0.8816, expert_layer_us: 1.032,
-    shared_expert_us: 0.9766, scaling_us: 1.001, four_bit_us: 0.9311, all_reduce_us: 0.8945, weight_bandwidth: 0.9767,
-    expert_bandwidth: 1.046, cache_bandwidth: 0.9103, fp8_cache: 0.9582, link_bandwidth: 1.006, dense_compute: 0.9727,
-    expert_compute: 0.8773, attention_compute: 0.9744, cache_compute: 0.9949, activation_bytes: 1.0, writing_cost: 1.055,
-    host_us: 1.143, stall: 1.011, prompt_launch: 1.35, interruption: 0.8612, receive_ms: 1.027, queue: 1.278, queue_launch: 1.123,
-    queue_power: 1.095}
-  trtllm: {layer_us: 0.9575, width_us: 0.9712, full_layer_us: 0.9635, latent_layer_us: 1.108, expert_layer_us: 0.9262,
-    shared_expert_us: 1.017, scaling_us: 0.9623, four_bit_us: 1.007, all_reduce_us: 0.9016, weight_bandwidth: 1.007,
-    expert_bandwidth: 1.098, cache_bandwidth: 1.2, fp8_cache: 1.092, link_bandwidth: 1.049, dense_compute: 1.044,
-    expert_compute: 1.001, attention_compute: 1.076, cache_compute: 1.016, activation_bytes: 0.9672, writing_cost: 0.9397,
-    host_us: 0.8368, stall: 0.9622, prompt_launch: 0.8991, interruption: 0.8702, receive_ms: 0.9616, queue: 0.9996,
-    queue_launch: 1.127, queue_power: 1.007}
-  vllm: {layer_us: 1.011, width_us: 1.029, full_layer_us: 1.03, latent_layer_us: 1.008, expert_layer_us: 1.074,
-    shared_expert_us: 1.011, scaling_us: 1.026, four_bit_us: 1.055, all_reduce_us: 1.058, weight_bandwidth: 0.9975,
-    expert_bandwidth: 0.8844, cache_bandwidth: 0.9387, fp8_cache: 0.9447, link_bandwidth: 0.9563, dense_compute: 0.9892,
-    expert_compute: 1.038, attention_compute: 0.9615, cache_compute: 0.98, activation_bytes: 1.017, writing_cost: 1.066,
-    host_us: 1.033, stall: 1.044, prompt_launch: 0.8352, interruption: 1.224, receive_ms: 0.947, queue: 0.8181,
-    queue_launch: 0.9198, queue_power: 0.9845}
-statistics: {mean_queue: 0.6567, median_queue: 0.4427}
+  base: {layer_us: 30.14, width_us: 6.064, full_layer_us: 7.339, latent_layer_us: 19.52, sparse_layer_us: 65.36,
+    state_layer_us: 17.83, expert_layer_us: 19.37, shared_expert_us: 12.5, scaling_us: 4.569, four_bit_us: 5.491,
+    four_bit_dense_us: 12.89, all_reduce_us: 2.9, pcie_sync: 2.216, all_to_all_us: 26.1, expert_copy_bytes: 3.108,
+    network_us: 78.8, network_bandwidth: 0.64, weight_bandwidth: 0.7568, expert_bandwidth: 0.7132, four_bit_experts: 1.251,
+    busiest_gpu: 1.291, cache_bandwidth: 0.798, fp8_cache: 0.7508, link_bandwidth: 0.5366, dense_compute: 0.648,
+    expert_compute: 0.279, narrow_expert: 131.5, weight_only_compute: 0.7781, attention_compute: 0.5175, cache_compute: 0.5852,
+    cache_unhidden: 0.3027, activation_bytes: 36.22, writing_cost: 1.299, unhidden: 0.4104, host_us: 13.05, pipeline_idle: 0.1289,
+    stall: 0.9045, prompt_launch: 13.45, interruption: 0.2869, shared_start: 0.1676, receive_ms: 10.29, queue: 0.5955,
+    queue_launch: 0.2591, queue_power: 0.608, prompt_sharing: 0.777, expert_progress: 1.396, first_accepted: 0.8104,
+    next_accepted: 0.5938, draft_step_us: 1606.0, draft_host_us: 14.71, draft_layers: 1.827, draft_cache: 0.438,
+    handover_ms: 207.2, prefill_queue: 1.593, prefill_wait_ms: 1429.0, logit_bytes: 15.88, runtime_gib: 0.3285,
+    collectives_gib: 2.217, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
+  ada: {layer_us: 0.9905, width_us: 0.9991, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9827,
+    shared_expert_us: 1.0, scaling_us: 0.9997, four_bit_us: 0.9978, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.008,
+    expert_bandwidth: 1.021, cache_bandwidth: 0.9994, fp8_cache: 1.003, link_bandwidth: 1.0, dense_compute: 1.01,
+    expert_compute: 1.02, attention_compute: 1.001, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9912,
+    host_us: 1.003, prompt_launch: 0.9953, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  ampere: {layer_us: 1.058, width_us: 1.026, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9839,
+    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.108, all_to_all_us: 1.0, weight_bandwidth: 0.9202,
+    expert_bandwidth: 1.004, cache_bandwidth: 0.9794, fp8_cache: 1.0, link_bandwidth: 0.9966, dense_compute: 0.9807,
+    expert_compute: 1.095, attention_compute: 0.9849, cache_compute: 0.9995, activation_bytes: 1.001, writing_cost: 1.066,
+    host_us: 1.017, prompt_launch: 0.9666, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  blackwell: {layer_us: 0.6826, width_us: 0.8822, full_layer_us: 0.8972, latent_layer_us: 0.9685, expert_layer_us: 0.6983,
+    shared_expert_us: 0.9645, scaling_us: 0.9781, four_bit_us: 0.871, all_reduce_us: 0.7358, all_to_all_us: 0.9762,
+    weight_bandwidth: 1.052, expert_bandwidth: 1.06, cache_bandwidth: 0.9403, fp8_cache: 0.9716, link_bandwidth: 0.9234,
+    dense_compute: 0.9616, expert_compute: 0.8456, attention_compute: 0.9071, cache_compute: 1.107, activation_bytes: 1.051,
+    writing_cost: 0.8001, host_us: 0.8227, prompt_launch: 1.075, draft_step_us: 0.7609, draft_host_us: 0.9898, handover_ms: 0.9124,
+    prefill_queue: 1.031, prefill_wait_ms: 1.203}
+  blackwell-rtx: {layer_us: 0.9335, width_us: 0.9919, full_layer_us: 0.9822, latent_layer_us: 1.0, expert_layer_us: 0.9106,
+    shared_expert_us: 0.9974, scaling_us: 0.9889, four_bit_us: 0.9898, all_reduce_us: 1.087, all_to_all_us: 0.9961,
+    weight_bandwidth: 1.041, expert_bandwidth: 1.266, cache_bandwidth: 1.195, fp8_cache: 1.031, link_bandwidth: 0.908,
+    dense_compute: 1.073, expert_compute: 1.137, attention_compute: 1.065, cache_compute: 1.004, activation_bytes: 0.9887,
+    writing_cost: 0.8893, host_us: 0.9196, prompt_launch: 1.012, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
+    prefill_queue: 1.0, prefill_wait_ms: 1.0}
+  cdna3: {layer_us: 1.196, width_us: 1.023, full_layer_us: 1.026, latent_layer_us: 1.071, expert_layer_us: 1.555,
+    shared_expert_us: 1.01, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.053, all_to_all_us: 1.0, weight_bandwidth: 0.9565,
+    expert_bandwidth: 0.7466, cache_bandwidth: 0.9499, fp8_cache: 0.9745, link_bandwidth: 0.9294, dense_compute: 0.9494,
+    expert_compute: 0.9035, attention_compute: 0.9804, cache_compute: 0.9981, activation_bytes: 1.028, writing_cost: 1.125,
+    host_us: 1.096, prompt_launch: 1.109, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+  cdna4: {layer_us: 0.9881, width_us: 1.017, full_layer_us: 1.027, latent_layer_us: 0.8809, expert_layer_us: 0.7798,
+    shared_expert_us: 1.003, scaling_us: 1.031, four_bit_us: 1.031, all_reduce_us: 1.017, all_to_all_us: 1.076,
+    weight_bandwidth: 0.9453, expert_bandwidth: 0.9516, cache_bandwidth: 0.9563, fp8_cache: 0.9799, link_bandwidth: 0.9192,
+    dense_compute: 0.9681, expert_compute: 0.8174, attention_compute: 1.021, cache_compute: 0.9295, activation_bytes: 1.021,
+    writing_cost: 1.284, host_us: 0.9681, prompt_launch: 1.08, draft_step_us: 1.108, draft_host_us: 1.072, handover_ms: 0.9522,
+    prefill_queue: 0.9959, prefill_wait_ms: 1.019}
+  hopper: {layer_us: 1.144, width_us: 0.9776, full_layer_us: 1.006, latent_layer_us: 1.012, expert_layer_us: 1.207,
+    shared_expert_us: 1.016, scaling_us: 0.9778, four_bit_us: 1.01, all_reduce_us: 0.8125, all_to_all_us: 1.043,
+    weight_bandwidth: 1.03, expert_bandwidth: 0.9723, cache_bandwidth: 1.064, fp8_cache: 1.01, link_bandwidth: 1.316,
+    dense_compute: 1.062, expert_compute: 0.9639, attention_compute: 1.085, cache_compute: 0.9971, activation_bytes: 0.8989,
+    writing_cost: 1.012, host_us: 1.153, prompt_launch: 0.8152, draft_step_us: 1.384, draft_host_us: 1.038, handover_ms: 1.248,
+    prefill_queue: 0.9932, prefill_wait_ms: 0.9749}
+  sglang: {layer_us: 1.005, width_us: 0.9723, full_layer_us: 0.9903, latent_layer_us: 0.9388, expert_layer_us: 0.9853,
+    shared_expert_us: 0.9893, scaling_us: 1.01, four_bit_us: 0.9698, all_reduce_us: 0.9454, all_to_all_us: 1.106,
+    weight_bandwidth: 0.9686, expert_bandwidth: 1.039, cache_bandwidth: 0.9438, fp8_cache: 0.9718, link_bandwidth: 0.8774,
+    dense_compute: 0.9677, expert_compute: 0.8169, attention_compute: 0.937, cache_compute: 0.9651, activation_bytes: 1.014,
+    writing_cost: 1.132, host_us: 1.077, stall: 1.014, prompt_launch: 1.34, interruption: 0.9201, receive_ms: 1.015,
+    queue: 1.244, queue_launch: 1.155, queue_power: 1.1, draft_step_us: 1.216, draft_host_us: 1.069, handover_ms: 0.7434,
+    prefill_queue: 1.094, prefill_wait_ms: 1.624}
+  trtllm: {layer_us: 0.9405, width_us: 0.9622, full_layer_us: 0.9628, latent_layer_us: 1.022, expert_layer_us: 0.897,
+    shared_expert_us: 1.002, scaling_us: 0.9612, four_bit_us: 0.9716, all_reduce_us: 0.8707, all_to_all_us: 0.9491,
+    weight_bandwidth: 1.013, expert_bandwidth: 1.057, cache_bandwidth: 1.158, fp8_cache: 1.066, link_bandwidth: 1.088,
+    dense_compute: 1.038, expert_compute: 1.051, attention_compute: 1.12, cache_compute: 1.054, activation_bytes: 0.9684,
+    writing_cost: 0.9097, host_us: 0.8529, stall: 0.9583, prompt_launch: 0.9653, interruption: 0.8953, receive_ms: 0.9652,
+    queue: 0.9959, queue_launch: 1.086, queue_power: 1.01, draft_step_us: 0.9597, draft_host_us: 1.03, handover_ms: 1.576,
+    prefill_queue: 0.9428, prefill_wait_ms: 0.8733}
+  vllm: {layer_us: 1.011, width_us: 1.026, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.08,
+    shared_expert_us: 1.005, scaling_us: 1.022, four_bit_us: 1.011, all_reduce_us: 1.082, all_to_all_us: 1.0, weight_bandwidth: 0.994,
+    expert_bandwidth: 0.8851, cache_bandwidth: 0.9472, fp8_cache: 0.9517, link_bandwidth: 1.019, dense_compute: 0.9945,
+    expert_compute: 1.033, attention_compute: 0.9673, cache_compute: 0.9983, activation_bytes: 1.01, writing_cost: 1.013,
+    host_us: 1.04, stall: 1.031, prompt_launch: 0.8022, interruption: 1.18, receive_ms: 0.9524, queue: 0.8333, queue_launch: 0.928,
+    queue_power: 0.9825, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0, prefill_wait_ms: 1.0}
+statistics: {mean_queue: 0.6534, median_queue: 0.5071}
 releases:
-  before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6052}
-  before 0.13, small GPU: {logit_bytes: 0.3672, runtime_gib: 0.8218, collectives_gib: 0.2554}
-  from 0.21, large GPU: {logit_bytes: 0.4907, runtime_gib: 0.6059, collectives_gib: 1.0}
-  from 0.21, small GPU: {logit_bytes: 1.216, runtime_gib: 2.413, collectives_gib: 1.0}
+  before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6049}
+  before 0.13, small GPU: {logit_bytes: 0.3617, runtime_gib: 0.8229, collectives_gib: 0.2565}
+  from 0.21, large GPU: {logit_bytes: 0.4898, runtime_gib: 0.6122, collectives_gib: 1.0}
+  from 0.21, small GPU: {logit_bytes: 1.214, runtime_gib: 2.417, collectives_gib: 1.0}
 ttft_range: {slow: 1.93, fast: 0.57}
 ranges:
   calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.08, draft_fast: 0.93, split_slow: 1.08, split_fast: 0.93}
@@ -80,6 +91,7 @@ gpus:
 - {name: B200, generation: blackwell, bandwidth_gb_s: 7700.0, bf16_tflops: 2250.0}
 - {name: B300, generation: blackwell, bandwidth_gb_s: 7750.0, bf16_tflops: 2250.0}
 - {name: GB200, generation: blackwell, bandwidth_gb_s: 8000.0, bf16_tflops: 2500.0}
+- {name: GB300, generation: blackwell, bandwidth_gb_s: 8000.0, bf16_tflops: 2500.0}
 - {name: H100-SXM, generation: hopper, bandwidth_gb_s: 3350.0, bf16_tflops: 989.0}
 - {name: H20, generation: hopper, bandwidth_gb_s: 4000.0, bf16_tflops: 148.0}
 - {name: H200-SXM, generation: hopper, bandwidth_gb_s: 4800.0, bf16_tflops: 989.0}
