@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from planner.catalog.catalog import shipped_catalog
-from planner.engine.rows import KEY_AXES, RESULT_COLUMNS, Rows, axes_table, groups
+from planner.engine.rows import KEY_AXES, RESULT_COLUMNS, Rows, asked_column, axes_table, groups
 from planner.engine.tables import catalog_tables
 from planner.errors import InputError, likely_name
 from planner.formula import Array, Input
@@ -28,9 +28,12 @@ ANY_ROW = {"model": "llama-3-8b", "gpu": "H100-SXM", "context": 2, "users": 1}  
 def _columns_by_axis(frame: pd.DataFrame) -> dict[str, int]:
     """Where each axis is. Other columns are passed over, unless one looks like a slip for an axis that is missing."""
     names = [plain_key(name) for name in frame.columns]
+    is_a_result = "feasible" in names  # its `layout` and `serving` were chosen, and must not pin the next answer
     found = {}
     for axis in GRID_AXES:
         spelling = axis if axis in names else GRID_KEYS[axis]
+        if asked_column(axis) in names or (is_a_result and axis in RESULT_COLUMNS):
+            spelling = asked_column(axis)
         if names.count(spelling) > 1:
             raise InputError(f"The frame has two columns named '{spelling}'. Remove one.")
         if spelling in names:

@@ -65,3 +65,10 @@ def test_bad_rows_are_named(change, message):
 def test_a_missing_column_is_named():
     with pytest.raises(planner.InputError, match="It lacks users"):
         planner.size(pd.DataFrame([ONE]).drop(columns="users"))
+
+
+def test_a_result_that_is_sized_again_is_not_pinned_to_its_layout():
+    first = planner.size(pd.DataFrame([ONE | {"model": "llama-3.3-70b", "users": 1}]))
+    again = planner.size(first.assign(tokens_per_second=70))
+    assert (first.layout.item(), again.layout.item()) == ("TP 2", "TP 8")
+    assert planner.size(first.assign(asked_layout="TP 4")).layout.item() == "TP 4"

@@ -130,4 +130,5 @@ def test_a_partial_budget_says_so(tmp_path):
 def test_runaway_growth_gives_no_negative_count(tmp_path):
     result = plan(tmp_path, {"growth": "1000%"}, plan={"start": "2027-Q1", "quarters": 40}, orders=[])
     assert result.fleet.needed.min() >= 0
-    assert result.fleet.needed.max() > 1e40
+    assert result.fleet.needed.max() > 1e11
+    assert result.sizing.reason.str.startswith("Its load is past any number of GPUs").any()

@@ -105,11 +105,14 @@ def test_the_headline_names_every_axis_that_it_has_fixed(tmp_path):
         "weights": ["fp8", "int4"], "kv_cache": ["fp8", "bf16"], "engine": ["sglang", "vllm"],
         "term": ["reserved_3y", "owned"], "output_tokens": [None, 100], "tokens_per_second": [15, 30],
         "ttft_seconds": [9, None], "prefix_hit_rate": ["30%", 0], "headroom": [0, "10%"], "spare_replicas": [1, 2],
+        "serving": ["together", "split"], "layout": ["auto", "TP 2"], "draft_tokens": [2, 0],
+        "accepted_tokens": [None, 2],
     }  # fmt: skip
     assert set(axes) == set(GRID_AXES[4:])
     assert (
         "context, at 15 tokens a second each, the first word within 9 s, answers of the usual length, 30% of each "
-        "prompt cached, weights as fp8, the cache as fp8, served by sglang, reserved for 3 years, 0% headroom, "
+        "prompt cached, weights as fp8, the cache as fp8, served by sglang, served together, on the best layout, "
+        "guessing 2 ahead, the usual gain from guesses, reserved for 3 years, 0% headroom, "
         "1 spare replica, the cheapest"
     ) in said(result_of(tmp_path, GRID, **{f"grid.{axis}": values for axis, values in axes.items()}))
 

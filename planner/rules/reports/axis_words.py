@@ -26,7 +26,7 @@ PHRASES: dict[str, Callable[[Formula], Formula]] = {  # for each axis but the fo
     "engine": lambda engine: join("served by ", engine),
     "serving": lambda mode: if_(mode == AUTO, "split where that saves", join("served ", mode)),
     "layout": lambda layout: if_(layout == AUTO, "on the best layout", join("as ", layout)),
-    "draft_tokens": lambda tokens: join(fixed(tokens), " guessed ahead"),
+    "draft_tokens": lambda tokens: if_(tokens > 0, join("guessing ", fixed(tokens), " ahead"), "no guessing ahead"),
     "accepted_tokens": lambda tokens: _if_given(tokens, "gaining ", " tokens a step", "the usual gain from guesses"),
     "term": term_words,
     "headroom": lambda share: join(percent(share), " headroom"),

@@ -194,7 +194,8 @@ class Best(Table, title="Cheapest by model", prefix="best"):
         """The answer for this model."""
         served = join(
             self.model, " is cheapest on ", self.way, ", at ", dollars(self.cost_per_month), " a month.",
-            self.split_note, self.runner_up_words, when(self.row.verdict.quality_risk, " Test its quality at this context."),
+            self.split_note, self.runner_up_words,
+            when(self.row.verdict.quality_risk, " Test its quality at this context."),
         )  # fmt: skip
         return if_(
             known(self.cost_per_month), served, join(self.model, " on ", self.row.gpu, ": ", self.row.verdict.reason)

@@ -2,7 +2,7 @@
 
 from planner.formula import Formula, Key, Table, Term, if_, join, mod, round_up, rule
 from planner.rules import units as u
-from planner.rules.inputs.hardware import AUTO, WITH_WHOLE_EXPERTS, Layout
+from planner.rules.inputs.hardware import AUTO, SPLIT, WITH_WHOLE_EXPERTS, Layout
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.setups import Setup
 
@@ -72,9 +72,10 @@ class ReplicaSplitting(Table):
 
     @rule("Whole experts can be dealt out", u.FLAG)
     def experts_deal(self) -> Formula:
-        """Each GPU needs one. Some engines need an even share, which wide layouts make up with copies."""
+        """Each GPU needs one. Some engines need an even share, which a plan or a split run makes up with copies."""
         experts, tp = self.setup.model.experts, self.layout.tp
-        evened = self.layout.dp_attention & (tp > WIDE_ABOVE_GPUS)
+        may_copy = (self.layout.whole_experts == "") | (self.setup.request.serving == SPLIT)
+        evened = self.layout.dp_attention & (tp > WIDE_ABOVE_GPUS) & may_copy
         return (experts >= tp) & (_divides(tp, experts) | evened | ~self.setup.engine.even_experts)
 
     @rule("Experts divide", u.FLAG)
