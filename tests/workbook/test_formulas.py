@@ -1,7 +1,9 @@
 """The formulas as built: short, and equal to Python's values when a spreadsheet engine works them out."""
 
 import re
+import zipfile
 
+import inputs
 import pytest
 from support import ENGINES, SCENARIOS, built, disagreements, recalculated
 
@@ -46,3 +48,10 @@ def test_formulas_stay_short_in_the_largest_workbook():
 def test_recalculation_gives_the_stored_values(tmp_path, scenario, engine):
     book = built(tmp_path, scenario)
     assert disagreements(recalculated(book, engine), book)[:10] == []
+
+
+def test_the_workbook_of_2000_grid_rows_stays_under_half_a_million_cells(tmp_path):
+    book = built(tmp_path, inputs.grid(4, 5))
+    with zipfile.ZipFile(book) as package:
+        sheets = [package.read(part) for part in package.namelist() if "worksheets/sheet" in part]
+    assert 400_000 < sum(sheet.count(b"<c ") + sheet.count(b"<c>") for sheet in sheets) < 500_000

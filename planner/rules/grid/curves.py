@@ -24,7 +24,7 @@ from planner.rules.inputs.services import PlanGpu
 from planner.rules.serving.sizing import Sized
 from planner.rules.serving.speed import Deployment
 
-SPEED_SHARES = (0.06, 0.12, 0.22, 0.38, 0.58, 0.85)  # of the top speed: closer together where most services run
+SPEED_SHARES = (0.08, 0.18, 0.33, 0.55, 0.82)  # of the top speed: closer together where most services run
 MOST_CURVES = 10  # more lines cannot be told apart
 FULL_LOAD_PER_S = 1e6  # so many requests that no replica's rounding shows
 OFF_THE_CHART = -1  # as a speed. A chart draws empty text as 0, which would look like a GPU that costs nothing

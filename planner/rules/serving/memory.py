@@ -78,7 +78,7 @@ class ReplicaMemory(ReplicaSplitting):
         padded = _in_steps(width, MXFP4_WIDTH_STEP) / width * _in_steps(inner, self.tuned.mxfp4_step) / inner
         return if_(self.setup.format.name == "mxfp4", padded, 1)
 
-    @rule("Experts on the fullest GPU", u.FACTOR)
+    @property
     def unevenness(self) -> Formula:
         """Against an even share, if whole experts do not come out even."""
         share = max_(self.setup.model.experts, 1) / self.layout.tp

@@ -27,12 +27,12 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         """Served together, one real run in ten takes longer than this times the estimate."""
         return if_(self.setup.draft_tokens > 0, self.confidence.draft_slow, self.confidence.slow)
 
-    @rule("Fast end of the range", u.RATIO)
+    @property
     def fast(self) -> Formula:
         """One in ten takes less than this times the estimate."""
         return if_(self.setup.draft_tokens > 0, self.confidence.draft_fast, self.confidence.fast)
 
-    @rule("Time in an exchange between GPUs", u.US)
+    @property
     def exchange_us(self) -> Formula:
         """It grows with each doubling of the GPUs, and over a network."""
         tuned, tp = self.tuned, self.layout.tp
@@ -95,7 +95,7 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         sent_bytes = if_(self.layout.dp_attention, tuned.copy_bytes * copies / tp, tuned.reduced_bytes)
         return sent_bytes * (1 - 1 / tp) / self.link_bytes_per_ms
 
-    @rule("Traffic overlaps with work", u.FLAG)
+    @property
     def sends_aside(self) -> Formula:
         """With experts spread over a network, its cards move one half of a batch while the GPU works on the other."""
         return self.spans_servers & self.layout.dp_attention
@@ -146,12 +146,12 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         """A step that reads a prompt is started piece by piece from the host, so it takes at least this long."""
         return self.fixed_ms * self.tuned[Tuning.prompt_launch]
 
-    @rule("Starting a prompt, with its experts", u.FINE_MS)
+    @property
     def restart_ms(self) -> Formula:
         """A step that reads a prompt also reads every expert."""
         return self.launch_ms + self.experts_ms
 
-    @rule("Share of one GPU's part that is waited for", u.FACTOR)
+    @property
     def waited_share(self) -> Formula:
         """Beyond an even share. With experts spread, GPUs that have no prompt in a step wait for those that do."""
         return 1 / self.pools ** min_(self.tuned[Tuning.prompt_sharing], 1) - 1 / self.pools
@@ -182,7 +182,7 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         """For each token of an answer. Spread experts divide the requests."""
         return self.tuned.checking * self.overlap / self.pools
 
-    @rule("Fixed state moved in a step", u.BYTES)
+    @property
     def moved_state_bytes(self) -> Formula:
         """On a GPU, for each request and without its guesses. It is read and then written."""
         return 2 * self.setup.model.state_bytes / self.shards
@@ -192,7 +192,7 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         """In a step that touches every expert."""
         return (self.weights_ms + self.experts_ms) / self.tuned.accepted_tokens
 
-    @rule("Experts woken by guesses", u.FACTOR)
+    @property
     def woken(self) -> Formula:
         """A lone request's guesses touch experts as other requests would, and leave fewer idle by this factor."""
         return 1 + self.setup.model.expert_share * self.setup.draft_tokens

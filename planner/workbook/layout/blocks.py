@@ -92,10 +92,11 @@ def down(
 
     With `needed`, only those columns and what they depend on are added to the shown ones.
     """
-    names = ["number", *shown.split()] if shown else list(table.columns)
+    columns = [name for name in table.columns if not book.is_always_first(table, name)]
+    names = ["number", *shown.split()] if shown else columns
     roots = None if needed is None else {*names, *needed.split()}
     kept = roots and roots | {name for root in roots for owner, name in sources((table, root)) if owner is table}
-    folded = [name for name in table.columns if name not in names and (not kept or name in kept)]
+    folded = [name for name in columns if name not in names and (not kept or name in kept)]
     rows = book.evaluation.rows(table)
     for place, name in enumerate(names + folded, start=1):
         column, values = table.columns[name], book.evaluation.column(table, name)

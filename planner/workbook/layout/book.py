@@ -11,7 +11,7 @@ from planner.engine.result import Result
 from planner.formula import Cell, Evaluation, Formula, Input, Rule, Scalars, Table, column_of
 from planner.formula.excel import literal, spell
 from planner.formula.table import ColumnKey
-from planner.rules.inputs.asks import Counts, Selection
+from planner.rules.inputs.asks import GRID_AXES, Counts, OnAxes, Selection, place_column
 from planner.workbook.xlsx.pages import Pages
 from planner.workbook.xlsx.sheet import Area, Sheet
 from planner.workbook.xlsx.styles import Style, theme_with
@@ -66,7 +66,14 @@ class Book(Pages):
     def has(self, table: type[Table]) -> bool:
         return self.evaluation.has(table)
 
+    def is_always_first(self, table: type[Table], name: str) -> bool:
+        """Whether a column is the place on an axis that has one value. It takes no cells: formulas say 1."""
+        is_place = issubclass(table, OnAxes) and name in map(place_column, GRID_AXES)
+        return is_place and bool((self.evaluation.column(table, name) == 1).all())
+
     def cell(self, cell: Cell) -> str:
+        if self.is_always_first(cell.table, cell.name):
+            return "1"
         if cell.table is Counts or (cell.table is Selection and (Selection, cell.name) not in self.places):
             return literal(value if (value := self.evaluation.item(cell)) == value else "")
         if issubclass(cell.table, Scalars):
@@ -82,6 +89,8 @@ class Book(Pages):
         return name_of(cell.table, cell.name)
 
     def lookup(self, cell: Cell, position: str) -> str:
+        if self.is_always_first(cell.table, cell.name):
+            return "1"
         name, area = self.whole(cell), self.places[cell.table, cell.name].area
         if area.rows == 1 or area.columns == 1:
             return f"INDEX({name},{position})"
