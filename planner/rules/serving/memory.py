@@ -78,7 +78,7 @@ class ReplicaMemory(ReplicaSplitting):
         padded = _in_steps(width, MXFP4_WIDTH_STEP) / width * _in_steps(inner, self.tuned.mxfp4_step) / inner
         return if_(self.setup.format.name == "mxfp4", padded, 1)
 
-    @rule("Experts on the fullest GPU", u.FACTOR)
+    @property
     def unevenness(self) -> Formula:
         """Against an even share, if whole experts do not come out even."""
         share = max_(self.setup.model.experts, 1) / self.layout.tp
@@ -158,7 +158,7 @@ class ReplicaMemory(ReplicaSplitting):
         """A step in each pipeline stage, and one more that is started early."""
         return self.setup.step_tokens * (self.layout.pp + 1)
 
-    @rule("Tokens in flight", u.TOKENS)
+    @property
     def flight_tokens(self) -> Formula:
         """Those that the engine keeps room for while a prompt is read."""
         return if_(self.setup.engine.overlaps_steps, self.overlapped_tokens, self.setup.step_tokens)

@@ -1,23 +1,9 @@
 """Whether a request can be served on any layout and, if not, why."""
 
-from planner.formula import (
-    Cell,
-    Formula,
-    Table,
-    choose,
-    fixed,
-    greatest,
-    if_,
-    join,
-    known,
-    largest,
-    link,
-    rule,
-    smallest,
-)
+from planner.formula import Cell, Formula, Table, choose, fixed, greatest, if_, join, known, link, max_, rule, smallest
 from planner.rules import units as u
 from planner.rules.inputs.models import Model
-from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEVER_MS, slowness_at
 from planner.rules.serving.speed import Deployment, Replica
 
@@ -30,6 +16,11 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @property
     def deployment(self) -> Deployment:
         return self.beside(Deployment)
+
+    @rule("Candidates before its own", u.INDEX)
+    def before(self) -> Formula:
+        """Where its deployment's layouts start."""
+        return self.beside(Prefill).before
 
     def _smallest(self, column: Cell) -> Formula:
         return smallest(self.beside(Prefill).on_each_layout(column))
@@ -48,7 +39,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Can be served split", u.FLAG)
     def splittable(self) -> Formula:
         """Whether some layout reads prompts in time, and some layout writes fast enough."""
-        return largest(self.beside(Prefill).on_each_layout(Candidate.answers)) > 0
+        return max_(*(Candidate(self.before + place).answers for place in WITHOUT_PIPELINES)) > 0
 
     @link(Model, "Model's row")
     def model(self) -> Formula:
