@@ -84,7 +84,7 @@ ttft_range: {slow: 2.23, fast: 0.56}
 ranges:
   calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.26, draft_fast: 0.81, split_slow: 1.3, split_fast: 0.8}
   measured: {slow: 1.28, fast: 0.82, draft_slow: 1.26, draft_fast: 0.81, split_slow: 1.3, split_fast: 0.8}
-  similar: {slow: 1.28, fast: 0.8, draft_slow: 1.28, draft_fast: 0.8, split_slow: 1.36, split_fast: 0.73}
+  similar: {slow: 1.28, fast: 0.81, draft_slow: 1.28, draft_fast: 0.81, split_slow: 1.36, split_fast: 0.73}
   extrapolated: {slow: 1.54, fast: 0.66, draft_slow: 1.54, draft_fast: 0.63, split_slow: 1.54, split_fast: 0.57}
 gpus:
 - {name: A100-80GB-SXM, generation: ampere, bandwidth_gb_s: 2039.0, bf16_tflops: 312.0}
