@@ -74,7 +74,8 @@ class _Problem:
         self.weights = np.where(self.kept, [target.weights for target in targets], 0)
 
     def _errors(self, predicted: Array) -> Array:
-        return np.where(self.kept, np.log(np.maximum(predicted, SMALLEST_PREDICTION)) - self.observed, 0) / self.noise
+        errors = np.log(np.maximum(predicted, SMALLEST_PREDICTION)) - self.observed
+        return np.where(self.kept, errors / self.noise, 0)
 
     def errors(self, variables: Array) -> Array:
         """By target and run."""

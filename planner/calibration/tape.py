@@ -3,7 +3,7 @@
 Look-ups, and all that no coefficient changes, are worked out once. Every value has one element for each run.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Tape:
         self.inputs = np.array([evaluation[cell] for cell in inputs], float)
         self._values: list[Array] = list(self.inputs)
         self._moved_by = [{slot} for slot in range(len(inputs))]
-        self._slots: dict[Hashable, int] = {}
+        self._slots: dict[tuple[object, int], int] = {}
         self._steps: list[_Step] = []
         self._runs = np.arange(self.inputs.shape[1])
         self._row_sets = {self._runs.tobytes(): self._runs}

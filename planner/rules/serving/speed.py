@@ -97,8 +97,8 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
 
     @property
     def sends_aside(self) -> Formula:
-        """With experts spread over a network, its cards move one half of a batch while the GPU works on the other."""
-        return self.spans_servers & self.layout.dp_attention
+        """With experts spread over several servers, one half of a batch is sent while the GPU works on the other."""
+        return self.layout.dp_attention & (self.layout.tp > self.setup.gpu.gpus_per_node)
 
     @rule("Copies of a prompt's token", u.DECIMAL)
     def prompt_copies(self) -> Formula:
