@@ -1,91 +1,92 @@
 # Written by benchmarks/refit.py from 4,151 published runs and 48 start-up logs. See docs/accuracy.md.
 coefficients:
-  base: {layer_us: 30.13, width_us: 6.067, full_layer_us: 7.342, latent_layer_us: 19.52, sparse_layer_us: 65.36,
-    state_layer_us: 17.82, expert_layer_us: 19.37, shared_expert_us: 12.5, scaling_us: 4.569, four_bit_us: 5.491,
-    four_bit_dense_us: 12.89, all_reduce_us: 2.901, pcie_sync: 2.218, all_to_all_us: 26.18, expert_copy_bytes: 3.108,
-    network_us: 78.75, network_bandwidth: 0.6401, weight_bandwidth: 0.7569, expert_bandwidth: 0.7129, four_bit_experts: 1.25,
-    busiest_gpu: 1.292, cache_bandwidth: 0.7973, fp8_cache: 0.7504, link_bandwidth: 0.5365, dense_compute: 0.648,
-    expert_compute: 0.2793, narrow_expert: 131.4, weight_only_compute: 0.7778, attention_compute: 0.517, cache_compute: 0.5874,
-    cache_unhidden: 0.3021, activation_bytes: 36.16, writing_cost: 1.296, unhidden: 0.4107, host_us: 13.05, pipeline_idle: 0.129,
-    stall: 0.9045, prompt_launch: 13.44, interruption: 0.2869, shared_start: 0.1676, receive_ms: 10.29, queue: 0.5955,
-    queue_launch: 0.2591, queue_power: 0.608, prompt_sharing: 0.777, expert_progress: 1.396, first_accepted: 0.8104,
-    next_accepted: 0.5938, draft_step_us: 1606.0, draft_host_us: 14.8, draft_layers: 1.825, draft_cache: 0.439,
-    handover_ms: 207.0, prefill_queue: 1.597, prefill_wait_ms: 1434.0, logit_bytes: 15.88, runtime_gib: 0.3285,
+  base: {layer_us: 30.57, width_us: 5.959, full_layer_us: 7.347, latent_layer_us: 19.66, sparse_layer_us: 66.2,
+    state_layer_us: 18.12, expert_layer_us: 19.44, shared_expert_us: 12.75, scaling_us: 4.551, four_bit_us: 5.522,
+    four_bit_dense_us: 12.53, all_reduce_us: 2.921, pcie_sync: 2.216, all_to_all_us: 32.8, expert_copy_bytes: 3.192,
+    network_us: 78.5, network_bandwidth: 0.6416, weight_bandwidth: 0.7578, expert_bandwidth: 0.7159, four_bit_experts: 1.245,
+    busiest_gpu: 1.228, cache_bandwidth: 0.7973, fp8_cache: 0.7517, link_bandwidth: 0.5341, dense_compute: 0.6469,
+    expert_compute: 0.2655, narrow_expert: 121.2, weight_only_compute: 0.7965, attention_compute: 0.521, cache_compute: 0.5726,
+    cache_unhidden: 0.312, activation_bytes: 34.84, writing_cost: 1.367, unhidden: 0.399, host_us: 12.79, pipeline_idle: 0.1284,
+    stall: 0.9027, prompt_launch: 13.39, interruption: 0.2717, shared_start: 0.1781, receive_ms: 10.28, queue: 0.5895,
+    queue_launch: 0.2649, queue_power: 0.607, prompt_sharing: 0.7812, expert_progress: 1.381, first_accepted: 0.8104,
+    next_accepted: 0.5938, draft_step_us: 1624.0, draft_host_us: 14.62, draft_layers: 1.827, draft_cache: 0.418,
+    handover_ms: 208.1, prefill_queue: 1.548, prefill_wait_ms: 1374.0, logit_bytes: 15.88, runtime_gib: 0.3285,
     collectives_gib: 2.217, pcie_collectives_gib: 0.5, compressor_gib: 8.4, margin_gib: 0.75}
-  ada: {layer_us: 0.9905, width_us: 0.9991, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9827,
-    shared_expert_us: 1.0, scaling_us: 0.9997, four_bit_us: 0.9978, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.008,
-    expert_bandwidth: 1.021, cache_bandwidth: 0.9994, fp8_cache: 1.003, link_bandwidth: 1.0, dense_compute: 1.01,
-    expert_compute: 1.02, attention_compute: 1.001, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9912,
-    host_us: 1.003, prompt_launch: 0.9953, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  ada: {layer_us: 0.9905, width_us: 0.9992, full_layer_us: 0.9976, latent_layer_us: 1.0, expert_layer_us: 0.9822,
+    shared_expert_us: 1.0, scaling_us: 0.9997, four_bit_us: 0.9977, all_reduce_us: 1.0, all_to_all_us: 1.0, weight_bandwidth: 1.008,
+    expert_bandwidth: 1.023, cache_bandwidth: 0.998, fp8_cache: 1.001, link_bandwidth: 1.0, dense_compute: 1.008,
+    expert_compute: 1.024, attention_compute: 0.9994, cache_compute: 1.0, activation_bytes: 1.001, writing_cost: 0.9893,
+    host_us: 1.004, prompt_launch: 0.9956, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  ampere: {layer_us: 1.058, width_us: 1.026, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9839,
-    shared_expert_us: 1.0, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.108, all_to_all_us: 1.0, weight_bandwidth: 0.9202,
-    expert_bandwidth: 1.004, cache_bandwidth: 0.9794, fp8_cache: 1.0, link_bandwidth: 0.9965, dense_compute: 0.9806,
-    expert_compute: 1.094, attention_compute: 0.9849, cache_compute: 0.9995, activation_bytes: 1.001, writing_cost: 1.067,
-    host_us: 1.017, prompt_launch: 0.9666, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  ampere: {layer_us: 1.059, width_us: 1.025, full_layer_us: 1.014, latent_layer_us: 1.0, expert_layer_us: 0.9856,
+    shared_expert_us: 1.001, scaling_us: 1.0, four_bit_us: 1.0, all_reduce_us: 1.109, all_to_all_us: 1.0, weight_bandwidth: 0.9208,
+    expert_bandwidth: 1.003, cache_bandwidth: 0.9785, fp8_cache: 1.0, link_bandwidth: 0.9976, dense_compute: 0.9818,
+    expert_compute: 1.094, attention_compute: 0.9849, cache_compute: 0.9994, activation_bytes: 1.0, writing_cost: 1.054,
+    host_us: 1.015, prompt_launch: 0.9698, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  blackwell: {layer_us: 0.6826, width_us: 0.8821, full_layer_us: 0.8971, latent_layer_us: 0.9685, expert_layer_us: 0.6985,
-    shared_expert_us: 0.9645, scaling_us: 0.978, four_bit_us: 0.8707, all_reduce_us: 0.7357, all_to_all_us: 0.9747,
-    weight_bandwidth: 1.052, expert_bandwidth: 1.061, cache_bandwidth: 0.94, fp8_cache: 0.9714, link_bandwidth: 0.9242,
-    dense_compute: 0.9619, expert_compute: 0.8462, attention_compute: 0.9079, cache_compute: 1.106, activation_bytes: 1.05,
-    writing_cost: 0.8025, host_us: 0.8222, prompt_launch: 1.075, draft_step_us: 0.7607, draft_host_us: 0.9908, handover_ms: 0.9125,
-    prefill_queue: 1.031, prefill_wait_ms: 1.202}
-  blackwell-rtx: {layer_us: 0.9336, width_us: 0.9919, full_layer_us: 0.9822, latent_layer_us: 1.0, expert_layer_us: 0.9106,
-    shared_expert_us: 0.9974, scaling_us: 0.9889, four_bit_us: 0.9898, all_reduce_us: 1.087, all_to_all_us: 0.9961,
-    weight_bandwidth: 1.041, expert_bandwidth: 1.267, cache_bandwidth: 1.195, fp8_cache: 1.031, link_bandwidth: 0.9079,
-    dense_compute: 1.073, expert_compute: 1.136, attention_compute: 1.065, cache_compute: 1.004, activation_bytes: 0.9888,
-    writing_cost: 0.8897, host_us: 0.9196, prompt_launch: 1.012, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
+  blackwell: {layer_us: 0.6838, width_us: 0.881, full_layer_us: 0.8958, latent_layer_us: 0.9698, expert_layer_us: 0.6977,
+    shared_expert_us: 0.9653, scaling_us: 0.9778, four_bit_us: 0.8716, all_reduce_us: 0.7398, all_to_all_us: 1.008,
+    weight_bandwidth: 1.052, expert_bandwidth: 1.068, cache_bandwidth: 0.9434, fp8_cache: 0.9733, link_bandwidth: 0.9067,
+    dense_compute: 0.9649, expert_compute: 0.8044, attention_compute: 0.9206, cache_compute: 1.093, activation_bytes: 1.037,
+    writing_cost: 0.8822, host_us: 0.8164, prompt_launch: 1.06, draft_step_us: 0.7605, draft_host_us: 0.9945, handover_ms: 0.9123,
+    prefill_queue: 1.02, prefill_wait_ms: 1.188}
+  blackwell-rtx: {layer_us: 0.9346, width_us: 0.9923, full_layer_us: 0.9824, latent_layer_us: 1.0, expert_layer_us: 0.9108,
+    shared_expert_us: 0.9974, scaling_us: 0.9892, four_bit_us: 0.99, all_reduce_us: 1.087, all_to_all_us: 0.9951,
+    weight_bandwidth: 1.04, expert_bandwidth: 1.264, cache_bandwidth: 1.195, fp8_cache: 1.031, link_bandwidth: 0.9117,
+    dense_compute: 1.072, expert_compute: 1.146, attention_compute: 1.064, cache_compute: 1.004, activation_bytes: 0.9888,
+    writing_cost: 0.8793, host_us: 0.9202, prompt_launch: 1.013, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0,
     prefill_queue: 1.0, prefill_wait_ms: 1.0}
-  cdna3: {layer_us: 1.196, width_us: 1.023, full_layer_us: 1.026, latent_layer_us: 1.071, expert_layer_us: 1.555,
-    shared_expert_us: 1.01, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.053, all_to_all_us: 1.0, weight_bandwidth: 0.9565,
-    expert_bandwidth: 0.7466, cache_bandwidth: 0.9499, fp8_cache: 0.9745, link_bandwidth: 0.9295, dense_compute: 0.9494,
-    expert_compute: 0.9037, attention_compute: 0.9804, cache_compute: 0.9981, activation_bytes: 1.028, writing_cost: 1.125,
-    host_us: 1.096, prompt_launch: 1.109, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+  cdna3: {layer_us: 1.194, width_us: 1.022, full_layer_us: 1.026, latent_layer_us: 1.072, expert_layer_us: 1.565,
+    shared_expert_us: 1.011, scaling_us: 1.009, four_bit_us: 1.0, all_reduce_us: 1.051, all_to_all_us: 1.0, weight_bandwidth: 0.9569,
+    expert_bandwidth: 0.7471, cache_bandwidth: 0.9514, fp8_cache: 0.9753, link_bandwidth: 0.9359, dense_compute: 0.9511,
+    expert_compute: 0.9011, attention_compute: 0.9805, cache_compute: 0.9981, activation_bytes: 1.026, writing_cost: 1.114,
+    host_us: 1.087, prompt_launch: 1.107, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
     prefill_wait_ms: 1.0}
-  cdna4: {layer_us: 0.9881, width_us: 1.017, full_layer_us: 1.027, latent_layer_us: 0.8809, expert_layer_us: 0.7792,
-    shared_expert_us: 1.003, scaling_us: 1.031, four_bit_us: 1.031, all_reduce_us: 1.017, all_to_all_us: 1.079,
-    weight_bandwidth: 0.9453, expert_bandwidth: 0.95, cache_bandwidth: 0.9562, fp8_cache: 0.9799, link_bandwidth: 0.9183,
-    dense_compute: 0.968, expert_compute: 0.818, attention_compute: 1.02, cache_compute: 0.9324, activation_bytes: 1.022,
-    writing_cost: 1.276, host_us: 0.9684, prompt_launch: 1.079, draft_step_us: 1.109, draft_host_us: 1.072, handover_ms: 0.9521,
-    prefill_queue: 0.9968, prefill_wait_ms: 1.021}
-  hopper: {layer_us: 1.144, width_us: 0.9776, full_layer_us: 1.006, latent_layer_us: 1.012, expert_layer_us: 1.208,
-    shared_expert_us: 1.016, scaling_us: 0.9779, four_bit_us: 1.01, all_reduce_us: 0.8124, all_to_all_us: 1.043,
-    weight_bandwidth: 1.03, expert_bandwidth: 0.9727, cache_bandwidth: 1.064, fp8_cache: 1.01, link_bandwidth: 1.315,
-    dense_compute: 1.062, expert_compute: 0.9635, attention_compute: 1.086, cache_compute: 0.9971, activation_bytes: 0.899,
-    writing_cost: 1.013, host_us: 1.153, prompt_launch: 0.8152, draft_step_us: 1.384, draft_host_us: 1.038, handover_ms: 1.248,
-    prefill_queue: 0.9932, prefill_wait_ms: 0.9745}
-  sglang: {layer_us: 1.005, width_us: 0.9723, full_layer_us: 0.9903, latent_layer_us: 0.9388, expert_layer_us: 0.9852,
-    shared_expert_us: 0.9893, scaling_us: 1.01, four_bit_us: 0.9698, all_reduce_us: 0.9455, all_to_all_us: 1.108,
-    weight_bandwidth: 0.9687, expert_bandwidth: 1.038, cache_bandwidth: 0.9432, fp8_cache: 0.9716, link_bandwidth: 0.878,
-    dense_compute: 0.9678, expert_compute: 0.8175, attention_compute: 0.9369, cache_compute: 0.9664, activation_bytes: 1.014,
-    writing_cost: 1.13, host_us: 1.078, stall: 1.014, prompt_launch: 1.34, interruption: 0.92, receive_ms: 1.015,
-    queue: 1.244, queue_launch: 1.155, queue_power: 1.1, draft_step_us: 1.217, draft_host_us: 1.072, handover_ms: 0.7433,
-    prefill_queue: 1.095, prefill_wait_ms: 1.627}
-  trtllm: {layer_us: 0.9406, width_us: 0.9623, full_layer_us: 0.9629, latent_layer_us: 1.022, expert_layer_us: 0.8971,
-    shared_expert_us: 1.002, scaling_us: 0.9612, four_bit_us: 0.9715, all_reduce_us: 0.8707, all_to_all_us: 0.9483,
-    weight_bandwidth: 1.013, expert_bandwidth: 1.057, cache_bandwidth: 1.159, fp8_cache: 1.067, link_bandwidth: 1.088,
-    dense_compute: 1.038, expert_compute: 1.051, attention_compute: 1.12, cache_compute: 1.054, activation_bytes: 0.9686,
-    writing_cost: 0.9101, host_us: 0.8526, stall: 0.9583, prompt_launch: 0.9653, interruption: 0.8952, receive_ms: 0.9652,
-    queue: 0.9959, queue_launch: 1.086, queue_power: 1.01, draft_step_us: 0.9593, draft_host_us: 1.029, handover_ms: 1.575,
-    prefill_queue: 0.9428, prefill_wait_ms: 0.8731}
-  vllm: {layer_us: 1.011, width_us: 1.026, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.08,
-    shared_expert_us: 1.005, scaling_us: 1.022, four_bit_us: 1.011, all_reduce_us: 1.082, all_to_all_us: 1.0, weight_bandwidth: 0.994,
-    expert_bandwidth: 0.8855, cache_bandwidth: 0.9472, fp8_cache: 0.9517, link_bandwidth: 1.018, dense_compute: 0.9946,
-    expert_compute: 1.033, attention_compute: 0.9673, cache_compute: 0.9983, activation_bytes: 1.01, writing_cost: 1.014,
-    host_us: 1.04, stall: 1.031, prompt_launch: 0.8023, interruption: 1.18, receive_ms: 0.9524, queue: 0.8332, queue_launch: 0.928,
-    queue_power: 0.9824, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0, prefill_wait_ms: 1.0}
-statistics: {mean_queue: 0.6537, median_queue: 0.507}
+  cdna4: {layer_us: 0.991, width_us: 1.017, full_layer_us: 1.027, latent_layer_us: 0.8807, expert_layer_us: 0.7805,
+    shared_expert_us: 1.003, scaling_us: 1.03, four_bit_us: 1.03, all_reduce_us: 1.014, all_to_all_us: 1.102, weight_bandwidth: 0.9457,
+    expert_bandwidth: 0.952, cache_bandwidth: 0.9566, fp8_cache: 0.9802, link_bandwidth: 0.9288, dense_compute: 0.9687,
+    expert_compute: 0.8156, attention_compute: 1.022, cache_compute: 0.9329, activation_bytes: 1.02, writing_cost: 1.266,
+    host_us: 0.9648, prompt_launch: 1.08, draft_step_us: 1.11, draft_host_us: 1.066, handover_ms: 0.952, prefill_queue: 0.9963,
+    prefill_wait_ms: 1.02}
+  hopper: {layer_us: 1.144, width_us: 0.977, full_layer_us: 1.007, latent_layer_us: 1.011, expert_layer_us: 1.199,
+    shared_expert_us: 1.016, scaling_us: 0.978, four_bit_us: 1.011, all_reduce_us: 0.8163, all_to_all_us: 1.063,
+    weight_bandwidth: 1.032, expert_bandwidth: 0.969, cache_bandwidth: 1.061, fp8_cache: 1.01, link_bandwidth: 1.307,
+    dense_compute: 1.055, expert_compute: 0.9792, attention_compute: 1.079, cache_compute: 0.9969, activation_bytes: 0.9069,
+    writing_cost: 0.9811, host_us: 1.166, prompt_launch: 0.8231, draft_step_us: 1.388, draft_host_us: 1.037, handover_ms: 1.25,
+    prefill_queue: 0.9938, prefill_wait_ms: 0.9769}
+  sglang: {layer_us: 1.009, width_us: 0.9727, full_layer_us: 0.9908, latent_layer_us: 0.9365, expert_layer_us: 0.9893,
+    shared_expert_us: 0.9892, scaling_us: 1.01, four_bit_us: 0.9691, all_reduce_us: 0.9476, all_to_all_us: 1.15,
+    weight_bandwidth: 0.9701, expert_bandwidth: 1.048, cache_bandwidth: 0.9402, fp8_cache: 0.9707, link_bandwidth: 0.8739,
+    dense_compute: 0.9664, expert_compute: 0.8092, attention_compute: 0.941, cache_compute: 0.978, activation_bytes: 1.01,
+    writing_cost: 1.132, host_us: 1.078, stall: 1.01, prompt_launch: 1.337, interruption: 0.9101, receive_ms: 1.014,
+    queue: 1.237, queue_launch: 1.156, queue_power: 1.097, draft_step_us: 1.22, draft_host_us: 1.037, handover_ms: 0.742,
+    prefill_queue: 1.088, prefill_wait_ms: 1.654}
+  trtllm: {layer_us: 0.94, width_us: 0.961, full_layer_us: 0.962, latent_layer_us: 1.025, expert_layer_us: 0.8896,
+    shared_expert_us: 1.002, scaling_us: 0.9615, four_bit_us: 0.9718, all_reduce_us: 0.8723, all_to_all_us: 0.9519,
+    weight_bandwidth: 1.012, expert_bandwidth: 1.048, cache_bandwidth: 1.16, fp8_cache: 1.068, link_bandwidth: 1.093,
+    dense_compute: 1.04, expert_compute: 1.048, attention_compute: 1.119, cache_compute: 1.035, activation_bytes: 0.968,
+    writing_cost: 0.9163, host_us: 0.8503, stall: 0.9586, prompt_launch: 0.9584, interruption: 0.8642, receive_ms: 0.9664,
+    queue: 0.9995, queue_launch: 1.088, queue_power: 1.009, draft_step_us: 0.9603, draft_host_us: 1.061, handover_ms: 1.582,
+    prefill_queue: 0.9336, prefill_wait_ms: 0.8413}
+  vllm: {layer_us: 1.01, width_us: 1.026, full_layer_us: 1.023, latent_layer_us: 1.006, expert_layer_us: 1.085,
+    shared_expert_us: 1.005, scaling_us: 1.022, four_bit_us: 1.012, all_reduce_us: 1.08, all_to_all_us: 1.0, weight_bandwidth: 0.9943,
+    expert_bandwidth: 0.8867, cache_bandwidth: 0.949, fp8_cache: 0.9518, link_bandwidth: 1.017, dense_compute: 0.9933,
+    expert_compute: 1.033, attention_compute: 0.9677, cache_compute: 0.9982, activation_bytes: 1.011, writing_cost: 1.014,
+    host_us: 1.035, stall: 1.034, prompt_launch: 0.809, interruption: 1.193, receive_ms: 0.9517, queue: 0.8333,
+    queue_launch: 0.929, queue_power: 0.9853, draft_step_us: 1.0, draft_host_us: 1.0, handover_ms: 1.0, prefill_queue: 1.0,
+    prefill_wait_ms: 1.0}
+statistics: {mean_queue: 0.655, median_queue: 0.5043}
 releases:
   before 0.13, large GPU: {logit_bytes: 2.194, runtime_gib: 2.035, collectives_gib: 0.6049}
   before 0.13, small GPU: {logit_bytes: 0.3617, runtime_gib: 0.8229, collectives_gib: 0.2565}
   from 0.21, large GPU: {logit_bytes: 0.4898, runtime_gib: 0.6122, collectives_gib: 1.0}
   from 0.21, small GPU: {logit_bytes: 1.214, runtime_gib: 2.417, collectives_gib: 1.0}
-ttft_range: {slow: 2.23, fast: 0.56}
+ttft_range: {slow: 2.26, fast: 0.57}
 ranges:
-  calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.26, draft_fast: 0.81, split_slow: 1.3, split_fast: 0.8}
-  measured: {slow: 1.28, fast: 0.82, draft_slow: 1.26, draft_fast: 0.81, split_slow: 1.3, split_fast: 0.8}
-  similar: {slow: 1.28, fast: 0.81, draft_slow: 1.28, draft_fast: 0.81, split_slow: 1.36, split_fast: 0.73}
-  extrapolated: {slow: 1.54, fast: 0.66, draft_slow: 1.54, draft_fast: 0.63, split_slow: 1.54, split_fast: 0.57}
+  calibrated: {slow: 1.08, fast: 0.93, draft_slow: 1.26, draft_fast: 0.8, split_slow: 1.3, split_fast: 0.8}
+  measured: {slow: 1.28, fast: 0.82, draft_slow: 1.26, draft_fast: 0.8, split_slow: 1.3, split_fast: 0.8}
+  similar: {slow: 1.28, fast: 0.81, draft_slow: 1.27, draft_fast: 0.8, split_slow: 1.36, split_fast: 0.74}
+  extrapolated: {slow: 1.54, fast: 0.66, draft_slow: 1.54, draft_fast: 0.63, split_slow: 1.54, split_fast: 0.58}
 gpus:
 - {name: A100-80GB-SXM, generation: ampere, bandwidth_gb_s: 2039.0, bf16_tflops: 312.0}
 - {name: B200, generation: blackwell, bandwidth_gb_s: 7700.0, bf16_tflops: 2250.0}
