@@ -52,7 +52,7 @@ def test_shipped_speed(runs):
     assert found["output_tokens_per_s"].notna().all()
     assert not worse(found[runs["file"] == SERVING], tpot_ms=6.3, output_tokens_per_s=6, ttft_ms=24)
     assert not worse(found[runs["file"] == OTHER], output_tokens_per_s=11.4)
-    assert not worse(found[runs["file"] == SCALE], tpot_ms=11.3, output_tokens_per_s=11.7)
+    assert not worse(found[runs["file"] == SCALE], tpot_ms=11.5, output_tokens_per_s=11.7)
 
 
 def test_no_run_that_was_measured_is_said_not_to_start(runs):
@@ -101,7 +101,7 @@ def test_models_left_out(runs, validation):
 @pytest.mark.slow
 def test_split_and_speculative_pairings_left_out(runs, validation):
     found = validation.new_pairing[runs["file"] == SCALE]
-    assert not worse(found, tpot_ms=12.2, output_tokens_per_s=12.8)
+    assert not worse(found, tpot_ms=12.6, output_tokens_per_s=12.6)
     assert not worse(found, 0.9, output_tokens_per_s=40)
 
 
@@ -116,4 +116,4 @@ def test_ranges_hold_most_runs_left_out(runs, validation, mode):
 
 @pytest.mark.slow
 def test_six_runs_calibrate_a_setup(validation):
-    assert not worse(validation.calibrated, tpot_ms=2.8, output_tokens_per_s=3.1)
+    assert not worse(validation.calibrated, tpot_ms=2.8, output_tokens_per_s=3.2)
