@@ -9,10 +9,11 @@ from planner.formula import Array, Data
 from planner.rules.askers import Asker
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.rates import TunedSetup
+from planner.rules.serving.replicas import Replica
 from planner.rules.serving.requests import Request
 from planner.rules.serving.setups import Setup
-from planner.rules.serving.speed import Deployment, Replica
 from planner.rules.serving.verdicts import Verdict
 
 TRIED = pd.DataFrame({"layout": np.arange(1, len(LAYOUTS) + 1)})

@@ -9,10 +9,10 @@ from planner.calibration.evaluate import evaluate_runs, fitted_scenario
 from planner.calibration.reading.rows import TypedRun, checked_runs
 from planner.catalog.catalog import shipped_catalog
 from planner.rules.serving.candidates import Candidate
+from planner.rules.serving.replicas import Replica
 from planner.rules.serving.requests import Request
 from planner.rules.serving.runs import Run
 from planner.rules.serving.setups import Setup
-from planner.rules.serving.speed import Replica
 
 GIB = 2**30
 V4 = {"model": "deepseek-v4-flash", "kv_cache": "fp8", "memory_utilization": 0.95}

@@ -12,8 +12,8 @@ from planner.calibration.judging.record import Check, positive
 from planner.calibration.reading.rows import states
 from planner.calibration.replicas import decode_side, is_split, prefill_gpus, prefill_side
 from planner.formula import Evaluation, Formula
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.runs import CLOSED, OFFLINE, Run
-from planner.rules.serving.speed import Deployment
 from planner.rules.units import MS_PER_SECOND
 from planner.scenario.scenario import Scenario
 

@@ -21,8 +21,8 @@ from planner.rules import units as u
 from planner.rules.inputs.asks import Axes
 from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.services import PlanGpu
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.sizing import Sized
-from planner.rules.serving.speed import Deployment
 
 SPEED_SHARES = (0.08, 0.18, 0.33, 0.55, 0.82)  # of the top speed: closer together where most services run
 MOST_CURVES = 10  # more lines cannot be told apart

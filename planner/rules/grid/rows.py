@@ -7,9 +7,9 @@ from planner.formula.values import SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.asks import LOAD_AXES, Ask, OnAxes
 from planner.rules.inputs.assumptions import Guard
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.prefill import queueing
 from planner.rules.serving.sizing import LIMITS, Sized
-from planner.rules.serving.speed import Deployment
 
 SHOWN_AS_ASKED = ("model", "gpu", "context", "users", "spare_replicas")  # the axes that Costed has columns for
 

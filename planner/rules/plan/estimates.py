@@ -4,8 +4,8 @@ from planner.formula import Formula, Given, Key, choose, if_, link, max_, rule, 
 from planner.rules import units as u
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.sizing import LIMITS, Sized
-from planner.rules.serving.speed import Deployment
 from planner.rules.serving.verdicts import NO_PRICE
 
 LEAST_LOAD = 1e-30  # needs no replica, but keeps a layout that cannot serve from being chosen

@@ -26,7 +26,7 @@ from planner.rules.inputs.services import Service
 from planner.rules.plan.profiles import Phase, Profile
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.capacity import CAUTION
-from planner.rules.serving.speed import Deployment
+from planner.rules.serving.deployments import Deployment
 
 HALF_A_TOKEN = 0.5  # a test's lengths are kept in whole tokens
 FULL_RANGE_RATIO = 2  # an assumption: scaled this far, a test is no surer than an estimate

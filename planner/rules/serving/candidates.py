@@ -4,8 +4,8 @@ from planner.formula import Cell, Formula, Span, Table, if_, link, place_of_smal
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.capacity import CAUTION, slowness_at
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.prefill import CandidatePrefill
-from planner.rules.serving.speed import Deployment
 
 # The layouts, counting from 1, that may write answers in split serving. Engines do not pipeline that side.
 WITHOUT_PIPELINES = [place for place, (_, _, pp, _) in enumerate(LAYOUTS, start=1) if pp == 1]

@@ -9,8 +9,8 @@ from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEXT_TO_NOTHING
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.modes import Served
-from planner.rules.serving.speed import Deployment
 
 # A search's result is a number of GPUs, with the layout's number in sixteenths, so that a tie goes to the first.
 PLACES = 16

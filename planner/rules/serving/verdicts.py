@@ -5,7 +5,8 @@ from planner.rules import units as u
 from planner.rules.inputs.models import Model
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEVER_MS, slowness_at
-from planner.rules.serving.speed import Deployment, Replica
+from planner.rules.serving.deployments import Deployment
+from planner.rules.serving.replicas import Replica
 
 NO_OBSTACLE, NO_PRICE, REFUSED, NO_ROOM, SLOW, LATE, NO_LAYOUT = range(1, 8)
 

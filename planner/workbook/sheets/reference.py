@@ -24,11 +24,12 @@ from planner.rules.reports.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.reports.plan_checks import PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
 from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.kernels import Kernels
 from planner.rules.serving.rates import TunedSetup
+from planner.rules.serving.replicas import Replica
 from planner.rules.serving.requests import Request
 from planner.rules.serving.setups import Setup
-from planner.rules.serving.speed import Deployment, Replica
 from planner.rules.serving.verdicts import Verdict
 from planner.workbook.checks.master import ALERTS, CHECKS, guard_cell
 from planner.workbook.layout import blocks
