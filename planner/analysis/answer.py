@@ -34,6 +34,8 @@ def _notes(result: Result) -> Iterator[str]:
     needs = zip(values[Load.service], values[Load.quarter], values[Need.gpus], values[Need.split_note], strict=True)
     last_split = {name: f"{gpus:,.0f} GPUs in {quarter}.{note}" for name, quarter, gpus, note in needs if note}
     yield from (f"Note: {name} needs {words}" for name, words in last_split.items())
+    for name in dict.fromkeys(values[Load.service][values[Need.overfills_racks] > 0]):
+        yield f"Note: the replicas of {name} take more racks than its GPUs would fill, as none may span two."
     for name, service in result.scenario.document["services"].items():
         if bool(service.get("thinking_tokens")) != bool(service.get("thinking_share")):
             yield f"Note: {name} does not think until it has both thinking_share and thinking_tokens."

@@ -158,6 +158,7 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         age_years=_age_years(runs),
         serving=np.where(is_split(runs), SPLIT, TOGETHER),
         layout=AUTO,
+        cautious=False,
         draft_tokens=draft_tokens(runs),
         accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )

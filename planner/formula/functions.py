@@ -23,7 +23,6 @@ from planner.formula.nodes import (
 )
 
 IF, CHOOSE = function("IF", values.where), function("CHOOSE", values.choose)
-SMALLEST = function("MIN", lambda rows: rows.min(axis=1))
 ESCAPED = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({},"~","~~"),"*","~*"),"?","~?")'
 
 
@@ -99,6 +98,11 @@ def round_up(value: Term) -> Formula:
     return call(Operation(values.round_up, f"ROUNDUP(ROUND({{}},{values.NOISE_DIGITS}),0)".format), value)
 
 
+def ceiling(value: Term) -> Formula:
+    """Up to a whole number, for a positive value that has no float noise. It is shorter to spell than round_up."""
+    return call(Operation(np.ceil, "ROUNDUP({},0)".format), value)
+
+
 def round_down(value: Term) -> Formula:
     """Down to a whole number, ignoring float noise."""
     return call(Operation(values.round_down, f"INT(ROUND({{}},{values.NOISE_DIGITS}))".format), value)
@@ -146,13 +150,8 @@ def joined(column: Cell, separator: str) -> Formula:
     return call(Operation(compute, "_xlfn.TEXTJOIN({},TRUE,{})".format), separator, Whole(column))
 
 
-def smallest(span: Span) -> Formula:
-    """Of a run of rows that all hold numbers."""
-    return call(SMALLEST, span)
-
-
 def place_of_smallest(span: Span) -> Formula:
-    """Which of those rows holds it, counting from 1, and the first on a tie."""
+    """Which of a run of rows that all hold numbers has the smallest, counting from 1, and the first on a tie."""
     return call(Operation(lambda rows: rows.argmin(axis=1) + 1, "MATCH(MIN({0}),{0},0)".format), span)
 
 

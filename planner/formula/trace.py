@@ -1,12 +1,12 @@
 """Unfolding one value into the values that it was worked out from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from planner.formula.evaluate import Evaluation
-from planner.formula.functions import CHOOSE, IF, SMALLEST, place_of_smallest
-from planner.formula.nodes import Call, Cell, Formula, Span
+from planner.formula.functions import CHOOSE, IF
+from planner.formula.nodes import Call, Cell, Formula
 from planner.formula.table import Column, Scalars, Table, formula_for
 
 
@@ -39,8 +39,6 @@ def _read(evaluation: Evaluation, formula: Formula, row: int) -> Iterator[Step]:
             yield from _read(evaluation, yes if value_of(evaluation, test, row) else no, row)
         case Call(operation, (position, *options)) if operation is CHOOSE:
             yield from _read(evaluation, options[int(value_of(evaluation, position, row)) - 1], row)
-        case Call(operation, (Span() as span,)) if operation is SMALLEST:
-            yield from _read(evaluation, replace(span.column, position=span.before + place_of_smallest(span)), row)
         case Call(_, operands):
             for operand in operands:
                 yield from _read(evaluation, operand, row)

@@ -33,6 +33,7 @@ def script_for_service(result: Result, row: int, title: str) -> str:
         (need.unserved > 0, f"cannot be served. {value(need.reason)}"),
         (~need.busy, "has no demand. Name another quarter."),
         (need.estimate.position == 0, "names no model. Start its server as in its load test."),
+        (need.tested & (need.split > 0), "is sized by a load test of split serving. Start it as that was."),
         (need.layout == AS_TESTED, "is sized by its load test. Start it as that was, or pin the `layout` that it had."),
         (~need.estimate.feasible, "meets its targets only in its load test. Start it as that was."),
     ):

@@ -11,6 +11,7 @@ from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.prices import ON_DEMAND
 from planner.rules.inputs.services import CONCURRENT
 from planner.rules.plan.profiles import Phase
+from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.requests import Request
 
 
@@ -37,6 +38,7 @@ class Asked(NamedTuple):
     tokens_per_second: Term
     ttft_seconds: Term
     by_rate: Term
+    cautious: Term
     serving: Term
     layout: Term
     draft_tokens: Term
@@ -50,7 +52,7 @@ def _by_users(row: Combination | Calculator) -> Asked:
         for name, declared in Ask.inputs().items()
         if name in Asked._fields
     }
-    return Asked(**values, longest_tokens=values["context"], by_rate=False)
+    return Asked(**values, longest_tokens=values["context"], by_rate=False, cautious=CAUTION)
 
 
 def _by_service(phase: Phase) -> Asked:
@@ -68,6 +70,7 @@ def _by_service(phase: Phase) -> Asked:
         tokens_per_second=phase.tokens_per_second,
         ttft_seconds=phase.ttft_seconds,
         by_rate=phase.basis != CONCURRENT,
+        cautious=CAUTION & ~phase.replays,  # a test that was set against a cautious estimate would cancel the caution
         serving=phase.serving,
         layout=phase.layout,
         draft_tokens=phase.draft_tokens,

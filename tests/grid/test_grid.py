@@ -96,8 +96,8 @@ def test_a_layer_splits_only_as_far_as_its_dimensions_divide():
 @pytest.mark.parametrize(
     ("ask", "reason"),
     [
-        # 64 GPUs of 15 GiB, at 92%
-        ({"models": "kimi-k2", "gpus": "T4"}, r"Memory: needs 9\d\d GiB in all.*64 GPUs\) has 883.*smaller weights"),
+        # 32 GPUs of 15 GiB, at 92%
+        ({"models": "kimi-k2", "gpus": "T4"}, r"Memory: needs 9\d\d GiB in all.*32 GPUs\) has 442.*smaller weights"),
         ({"tokens_per_second": 5000}, "Speed: needs 5,000.0 tokens/s.*gives.*Lower the target"),
         ({"ttft_seconds": 0.01}, "First word: needed within 0.01 s"),
         ({"output_tokens": "8k"}, "no room for a prompt"),

@@ -135,8 +135,8 @@ def test_a_layout_may_be_typed_plainly(typed, layout):
     [
         ({"layout": "EP 8"}, "Layout: EP 8 does not suit this model"),
         ({"layout": "TP 8 × PP 2", "draft_tokens": 2}, "Layout: TP 8 × PP 2 does not suit this model or its draft"),
-        ({"layout": "TP 8 × PP 2", "serving": "split"}, "Layout: none that meets the targets can be split"),
-        ({"layout": "1 GPU"}, "Memory: needs 132 GiB"),
+        ({"layout": "TP 8 × PP 2", "serving": "split"}, "Layout: none that can be split"),
+        ({"layout": "1 GPU"}, "Memory: needs 132 GiB in all, plus overhead; 1 GPU cannot hold that."),
     ],
 )
 def test_a_pinned_layout_that_cannot_serve_says_why(changes, reason):
@@ -169,3 +169,26 @@ def test_more_accepted_tokens_than_a_step_can_gain_get_a_warning(tmp_path, draft
     }
     with pytest.warns(planner.InputWarning, match=f"grid.accepted_tokens: {words}"):
         result_of(tmp_path, {"grid": grid})
+
+
+@pytest.mark.parametrize("limit", [None, 5, 1])
+def test_users_who_ask_again_at_once_get_the_wait_and_throughput_that_a_split_row_shows(limit):
+    asked = {
+        "model": ["gpt-oss-120b", "kimi-k2"],
+        "gpu": ["H200", "GB200"],
+        "context": [4096, 32_768],
+        "engine": "sglang",
+    }
+    rows = sized(**asked, users=[16, 128, 2000], tokens_per_second=[10, 40], ttft_seconds=limit, serving="split")
+    rows = rows[rows.feasible]
+    implied_ms = rows.users * 512 * 1000 / rows.output_tokens_per_s - 512 * rows.tpot_ms
+    assert len(rows) > 10
+    assert implied_ms.tolist() == pytest.approx(rows.ttft_ms.tolist())
+    assert (rows.ttft_ms <= 1000 * (limit or np.inf)).all()
+
+
+def test_a_limit_that_only_idle_prefill_replicas_meet_is_missed():
+    rows = large(context=32_768, users=32, serving="split", ttft_seconds=np.geomspace(0.1, 30, 400))
+    served = rows[rows.feasible]
+    assert 0 < len(served) < len(rows)
+    assert served.prefill_gpus.max() <= 20 * served.prefill_gpus.min()

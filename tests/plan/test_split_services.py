@@ -81,3 +81,31 @@ def test_the_answer_says_what_serving_together_would_take(tmp_path):
     last = result.sizing.iloc[-1]
     words = f"chat needs {last.gpus:,.0f} GPUs in 2028-Q4. That is with split serving; without, it takes"
     assert f"Note: {words} {last.together_gpus:,.0f}." in answer(result)
+
+
+def test_a_load_test_of_split_serving_stands_as_it_is(tmp_path):
+    text = TESTED.replace(
+        "measured: {requests_per_second: 4, gpus: 8}", "serving: split, measured: {requests_per_second: 60, gpus: 48}"
+    )
+    row, longer = sizing(tmp_path, text).iloc[0], sizing(tmp_path, text, input_tokens=4400).iloc[0]
+    assert (row.gpus, row.serving, row.evidence) == ((300 * 1.2 / 60 + 1) * 48, "split", "load test")
+    assert longer.evidence == "scaled load test"
+    assert longer.gpus == pytest.approx(row.gpus, rel=0.25)
+
+
+def test_caution_does_not_cancel_against_a_load_test(tmp_path):
+    expected = sizing(tmp_path, TESTED, serving="split")
+    cautious = result_of(tmp_path, TESTED, **{"services.chat.serving": "split", "assumptions.estimate": "cautious"})
+    assert (cautious.sizing.gpus >= expected.gpus).all()
+
+
+def test_no_load_test_makes_up_for_a_layout_that_does_not_suit(tmp_path):
+    row = sizing(tmp_path, TESTED.replace("deepseek-r1", "llama-3.3-70b"), layout="EP 8").iloc[0]
+    assert row.reason.startswith("Layout: EP 8 does not suit")
+
+
+def test_wide_replicas_that_leave_racks_part_empty_are_named(tmp_path):
+    changes = {"layout": "EP 64", "input_tokens": 50, "output_tokens": 4000, "requests_per_second": 9000}
+    result = result_of(tmp_path, LARGE, **{f"services.chat.{key}": value for key, value in changes.items()})
+    assert any(line.startswith("Note: the replicas of chat take more racks") for line in answer(result))
+    assert not any("racks" in line for line in answer(result_of(tmp_path, LARGE)))

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from planner.formula import Formula, Key, Rule, choose, if_, known, min_, round_, round_up, rule, when
-from planner.formula.values import SHOWN_DIGITS
+from planner.formula import Formula, Key, Rule, choose, if_, known, round_, round_up, rule, when
+from planner.formula.values import NOISE_DIGITS, SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.asks import LOAD_AXES, Ask, OnAxes
 from planner.rules.inputs.assumptions import Guard
 from planner.rules.serving.deployments import Deployment
-from planner.rules.serving.prefill import queueing
+from planner.rules.serving.prefill import busy_in_a_loop, queueing
 from planner.rules.serving.sizing import LIMITS, Sized
 
 SHOWN_AS_ASKED = ("model", "gpu", "context", "users", "spare_replicas")  # the axes that Costed has columns for
@@ -49,7 +49,7 @@ class Costed(Sized):
     @rule("Users with headroom", u.DECIMAL)
     def sized_load(self) -> Formula:
         """The load that the replicas are sized for."""
-        return self.users * (1 + self.asked("headroom"))
+        return round_(self.users * (1 + self.asked("headroom")), NOISE_DIGITS)
 
     @rule("Replicas", u.REPLICAS)
     def replicas(self) -> Formula:
@@ -74,8 +74,9 @@ class Costed(Sized):
 
     @rule("Other users on a replica", u.USERS)
     def others(self) -> Formula:
-        """Beside any one user, on the busiest replica."""
-        return if_(self.feasible, round_up(self.users / self.replicas) - 1, 0)
+        """Beside any one user, on the busiest replica. If serving is split, spare decode replicas stand by."""
+        at_work = self.replicas - if_(self.splits, self.spare_replicas, 0)
+        return if_(self.feasible, round_up(self.users / at_work) - 1, 0)
 
     @rule("Time for each token, as estimated", u.MS)
     def estimated_tpot_ms(self) -> Formula:
@@ -92,15 +93,21 @@ class Costed(Sized):
         return if_(known(self.tpot_ms), self.tpot_ms * self.deployment.output_tokens, 0)
 
     @property
-    def readable_per_s(self) -> Formula:
-        """The prompts that the prefill GPUs can read in time."""
-        return self.prefill_gpus / self.reader_gpus * self.prefill.prompts_per_s
+    def unqueued_ms(self) -> Formula:
+        """A whole request, if serving is split."""
+        return self.prefill.handed_ms + self.estimated_tpot_ms * self.deployment.output_tokens
+
+    @rule("Users that would keep prefill at work", u.DECIMAL)
+    def saturating_users(self) -> Formula:
+        """All the time, if they never queued; 0 unless serving is split."""
+        readers = self.prefill_gpus / self.reader_gpus
+        return if_(self.feasible & self.splits, readers * self.unqueued_ms / self.prefill.candidate.prompt_ms, 0)
 
     @rule("Time that prefill GPUs are at work", u.SHARE)
     def prefill_busy(self) -> Formula:
-        """On the prompts that the users send, up to what can be read in time; 0 unless serving is split."""
-        sent = self.users * u.MS_PER_SECOND / (self.prefill.handed_ms * self.slowness + self.answer_ms)
-        return if_(self.feasible & self.splits, self.prefill.most_busy * min_(sent / self.readable_per_s, 1), 0)
+        """If each user asks again at once; 0 unless serving is split."""
+        crowding = self.saturating_users * self.prefill.half_load_wait_ms / self.unqueued_ms
+        return if_(self.saturating_users > 0, busy_in_a_loop(self.users, self.saturating_users, crowding), 0)
 
     @rule("Wait for the first word", u.MS)
     def ttft_ms(self) -> Formula:
@@ -122,8 +129,7 @@ class Costed(Sized):
     def requests_per_s(self) -> Formula:
         """Finished by all users together, if each asks again at once."""
         request_ms = self.ttft_ms + self.answer_ms
-        asked = self.users * u.MS_PER_SECOND / request_ms
-        return when(self.feasible, if_(self.splits, min_(asked, self.readable_per_s), asked))
+        return when(self.feasible, self.users * u.MS_PER_SECOND / request_ms)
 
     @rule("Throughput", u.TOKENS_PER_S)
     def output_tokens_per_s(self) -> Formula:
@@ -194,7 +200,7 @@ class Costed(Sized):
     @rule("Cost of a million answer tokens", u.USD_CENTS)
     def cost_per_m_output_tokens(self) -> Formula:
         """If the users are busy around the clock. Reading their prompts is included."""
-        return self._cost_per_m(self.output_tokens_per_s, known(self.tpot_ms))
+        return self._cost_per_m(self.requests_per_s * self.deployment.output_tokens, known(self.tpot_ms))
 
     @rule("Cost of a million tokens in all", u.USD_PER_M_TOKENS)
     def cost_per_m_tokens(self) -> Formula:

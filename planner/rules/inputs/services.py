@@ -19,7 +19,7 @@ MOST_DEMAND = 1e10
 RETIRED = "retired"
 TEST_CONDITIONS = (  # what a load test remembers, each as `measured_` and the service's own key
     *("gpu", "model", "weights", "kv_cache", "engine", "input_tokens", "output_tokens", "prefix_hit_rate"),
-    *("tokens_per_second", "ttft_seconds", "draft_tokens"),
+    *("tokens_per_second", "ttft_seconds", "draft_tokens", "serving"),
 )
 
 
@@ -141,6 +141,10 @@ class Service(Serving, title="Services", prefix="service"):
     measured_tokens_per_second = _as_tested("speed for each user", Serving.inputs()["tokens_per_second"])
     measured_ttft_seconds = _as_tested("longest wait for the first word", ttft_seconds)
     measured_draft_tokens = _as_tested("tokens guessed ahead", Serving.inputs()["draft_tokens"])
+    measured_serving = replace(
+        _as_tested("together or split", Serving.inputs()["serving"]),
+        meaning="As the test ran. If it was split, its replica is all the GPUs of both pools. 'auto' means together.",
+    )
     migration_quarter = Input("Migration: from", u.QUARTER, "The first quarter on the new model or GPU.")
     migration_model = Input(
         "Migration: to model", u.CHOICE, "If empty, the same.", choices=lambda: Model.name, optional=True

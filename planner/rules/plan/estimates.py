@@ -1,6 +1,7 @@
 """The speed model's sizing of each service in each quarter."""
 
-from planner.formula import Formula, Given, Key, choose, if_, link, max_, rule, when
+from planner.formula import Formula, Given, Key, choose, if_, link, max_, round_, rule, when
+from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
@@ -30,7 +31,7 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     @rule("Load on a region, with headroom", u.LOAD)
     def sized_load(self) -> Formula:
         """The load that the replicas are sized for, over a load test's correction to the estimate."""
-        return max_(self.load.sized_load / self.test.correction, LEAST_LOAD)
+        return max_(round_(self.load.sized_load / self.test.correction, NOISE_DIGITS), LEAST_LOAD)
 
     @rule("Spare replicas", u.REPLICAS)
     def spare_replicas(self) -> Formula:
@@ -41,11 +42,6 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     def capacity(self) -> Formula:
         """On the chosen layout."""
         return when(self.feasible, self.replica_load * self.test.correction)
-
-    @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
-    def feeding(self) -> Formula:
-        """0 unless serving is split."""
-        return if_(self.feasible & self.splits, self.candidate.feeding / self.test.correction, 0)
 
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:

@@ -27,6 +27,7 @@ from planner.rules.plan.profiles import Phase, Profile
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.deployments import Deployment
+from planner.rules.serving.verdicts import Verdict
 
 HALF_A_TOKEN = 0.5  # a test's lengths are kept in whole tokens
 FULL_RANGE_RATIO = 2  # an assumption: scaled this far, a test is no surer than an estimate
@@ -43,15 +44,28 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
         """On this layout."""
         return self.layout.gpus
 
+    @link(Candidate, "Candidate's row")
+    def candidate(self) -> Formula:
+        """The phase's request on this layout."""
+        return Prefill(self.phase.deployment_row).before + self.layout.position
+
     @rule("Load that a replica carries", u.LOAD)
     def capacity(self) -> Formula:
-        """By the estimate; 0 if the layout cannot serve."""
-        return Candidate(Prefill(self.phase.deployment_row).before + self.layout.position).capacity
+        """By the estimate; 0 if the layout cannot serve, or serving is split."""
+        candidate = self.candidate
+        return if_(candidate.deployment.must_split, 0, if_(CAUTION, candidate.slow_capacity, candidate.capacity))
+
+    @rule("Load that a GPU carries, if split", u.LOAD)
+    def split_capacity(self) -> Formula:
+        """Over both pools; 0 if the layout cannot serve."""
+        candidate, prefill = self.candidate, self.candidate.prefill
+        gpus_per_load = self.gpus / candidate.load + prefill.gpus * prefill.per_load
+        return if_((candidate.answers > 0) & (self.layout.pp == 1), 1 / gpus_per_load, 0)
 
     @rule("Load that a GPU carries", u.LOAD)
     def gpu_capacity(self) -> Formula:
-        """By the estimate."""
-        return self.capacity / self.gpus
+        """By the estimate. For a test's conditions, that is always at expected speed."""
+        return if_(self.candidate.deployment.must_split, self.split_capacity, self.candidate.capacity / self.gpus)
 
 
 class LoadTest(Table, title="Load tests", prefix="load_test"):
@@ -87,12 +101,18 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
         same = (now.format.position == then.format.position) & (self.phase.draft_tokens == self.as_tested.draft_tokens)
         return if_(self.has_model, same & names & self.same_replica, True)
 
+    @rule("Pinned to the tested size", u.FLAG)
+    def pinned_alike(self) -> Formula:
+        """Whether a pinned layout has as many GPUs as the test had."""
+        return Layout(find_or(self.phase.layout, Layout.name, 1)).gpus == self.service.measured_gpus
+
     @rule("Same kind of replica", u.FLAG)
     def same_replica(self) -> Formula:
-        """A test is of one replica that does both jobs. Serving must not be split, nor pinned to another size."""
-        pinned_gpus = Layout(find_or(self.phase.layout, Layout.name, 1)).gpus
-        same_size = (self.phase.layout == AUTO) | (pinned_gpus == self.service.measured_gpus)
-        return if_(self.has_model, same_size & ~self.deployment.must_split, True)
+        """Whether it is together or split as it was tested, and any pinned layout could have been the tested one."""
+        ask, pinned = self.deployment, self.phase.layout
+        as_pinned = (ask.must_split | self.pinned_alike) & (ask.beside(Verdict).most_gpus > 0)
+        same_way = ask.must_split == Deployment(self.as_tested.deployment_row).must_split
+        return if_(self.has_model, same_way & ((pinned == AUTO) | as_pinned), True)
 
     @rule("Same lengths", u.FLAG)
     def same_lengths(self) -> Formula:

@@ -12,6 +12,7 @@ from planner.formula import (
     link,
     max_,
     otherwise,
+    round_down,
     round_up,
     rule,
     when,
@@ -127,20 +128,31 @@ class Need(Table, title="Needs", prefix="need"):
     def regions(self) -> Formula:
         return self.profile.service.regions
 
-    @rule("Prefill replicas for a unit of load", u.FINE_AMOUNT)
-    def feeding(self) -> Formula:
-        """0 unless serving is split."""
-        return if_(self.estimated, self.estimate.feeding, 0)
+    @rule("Has two pools", u.FLAG)
+    def pooled(self) -> Formula:
+        """Whether the speed model sizes prefill and decode apart."""
+        return if_(self.estimated, self.estimate.splits, False)
+
+    @rule("Prefill replicas for a request a second", u.FINE_AMOUNT)
+    def per_load(self) -> Formula:
+        """0 unless there are two pools, and the load is a rate."""
+        return if_(self.pooled, self.estimate.prefill.per_load / self.test.correction, 0)
+
+    @rule("Prefill replicas for each decode replica", u.FINE_AMOUNT)
+    def fed(self) -> Formula:
+        """0 unless there are two pools, and the load is in users at once."""
+        return if_(self.pooled, self.estimate.candidate.fed, 0)
 
     @rule("GPUs in a prefill replica", u.GPUS)
     def prefill_replica_gpus(self) -> Formula:
-        """0 unless serving is split."""
-        return if_(self.feeding > 0, self.estimate.reader_gpus, 0)
+        """0 unless there are two pools."""
+        return if_(self.pooled, self.estimate.reader_gpus, 0)
 
     def _gpus_for(self, load: Formula) -> Formula:
         """Whole replicas in each pool."""
-        prefill = round_up(load * self.feeding) * self.prefill_replica_gpus
-        return replicas_for(load, self.capacity) * self.replica_gpus + prefill
+        replicas = replicas_for(load, self.capacity)
+        readers = round_up(load * self.per_load + replicas * self.fed)
+        return replicas * self.replica_gpus + readers * self.prefill_replica_gpus
 
     @property
     def least_gpus(self) -> Formula:
@@ -150,7 +162,8 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("GPUs for a unit of load", u.FINE_AMOUNT)
     def gpus_per_load(self) -> Formula:
         """If replicas could be divided."""
-        return when(known(self.capacity), self.replica_gpus / self.capacity + self.feeding * self.prefill_replica_gpus)
+        readers = self.per_load + self.fed / self.capacity
+        return when(known(self.capacity), self.replica_gpus / self.capacity + readers * self.prefill_replica_gpus)
 
     @rule("GPUs for the peak", u.GPUS)
     def peak_gpus(self) -> Formula:
@@ -198,7 +211,8 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Replicas", u.REPLICAS)
     def replicas(self) -> Formula:
         """Those that write answers, over all regions, spares included. A fixed need has none."""
-        return when(known(self.decode_gpus), if_(self.gpus > 0, self.decode_gpus / self.replica_gpus, 0))
+        writing = otherwise(self.decode_gpus, self.gpus)
+        return when(known(self.gpus) & ~self.load.is_fixed, if_(self.gpus > 0, writing / self.replica_gpus, 0))
 
     @property
     def on_own_gpus(self) -> Formula:
@@ -207,7 +221,8 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Served", u.TEXT)
     def serving(self) -> Formula:
         """Together, or split: with GPUs that only read prompts (prefill), and others that only write (decode)."""
-        return when(self.on_own_gpus, if_(self.feeding > 0, SPLIT, TOGETHER))
+        tested = self.tested & (self.profile.service.measured_serving == SPLIT)
+        return when(self.on_own_gpus, if_(self.pooled | tested, SPLIT, TOGETHER))
 
     @rule("Layout", u.TEXT)
     def layout(self) -> Formula:
@@ -219,12 +234,12 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Prefill layout", u.TEXT)
     def prefill_layout(self) -> Formula:
         """That of the replicas that only read prompts; empty unless serving is split."""
-        return when(self.serving == SPLIT, self.estimate.prefill_layout)
+        return when(self.on_own_gpus & self.pooled, self.estimate.prefill_layout)
 
     @rule("Prefill GPUs", u.GPUS)
     def prefill_gpus(self) -> Formula:
-        """Those that only read prompts; 0 unless serving is split."""
-        split = if_(self.serving == SPLIT, self.estimate.prefill_gpus * self.regions, 0)
+        """Those that only read prompts; 0 unless serving is split. A load test does not say."""
+        split = if_(self.serving == SPLIT, when(self.pooled, self.estimate.prefill_gpus * self.regions), 0)
         return when(known(self.gpus) & ~self.load.is_fixed, split)
 
     @rule("Decode GPUs", u.GPUS)
@@ -246,7 +261,14 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("If it is split", u.TEXT)
     def split_note(self) -> Formula:
         """The count for serving together, in a sentence."""
-        return split_words(self.split > 0, self.together_gpus)
+        return split_words(self.on_own_gpus & self.pooled, self.together_gpus)
+
+    @rule("Racks are too few", u.COUNT)
+    def overfills_racks(self) -> Formula:
+        """1 if its replicas, of which none may span two racks, take more racks than its GPUs would fill."""
+        rack = self.plan_gpu.gpu.gpus_per_rack
+        racks = round_up(self.replicas / self.regions / max_(round_down(rack / self.replica_gpus), 1))
+        return if_(self.on_own_gpus & known(rack), if_(racks > round_up(self.gpus / self.regions / rack), 1, 0), 0)
 
     def _range_end(self, tested_gpus: Formula, region_gpus: Formula, fallback: Formula) -> Formula:
         estimated = if_(known(region_gpus), region_gpus * self.regions, fallback)

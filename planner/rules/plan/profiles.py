@@ -19,7 +19,7 @@ from planner.formula import (
 )
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions
-from planner.rules.inputs.hardware import AUTO, TOGETHER
+from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.services import ACTIVE, CONCURRENT, DEMAND_KEYS, FIXED, RATE, Api, Service, Workload
 from planner.rules.inputs.timeline import Horizon, quarter_number
@@ -249,9 +249,10 @@ class Phase(Table, title="Service phases", prefix="phase"):
 
     @rule("Together or split", u.TEXT)
     def serving(self) -> Formula:
-        """A load test is of one replica that does both jobs, and no estimate overrules it unasked."""
-        asked = self.owner.service.serving
-        return if_(self.tested & (asked == AUTO), TOGETHER, asked)
+        """No estimate overrules a load test unasked."""
+        service = self.owner.service
+        as_tested = if_(service.measured_serving == SPLIT, SPLIT, TOGETHER)
+        return if_(self.replays | (self.tested & (service.serving == AUTO)), as_tested, service.serving)
 
     @rule("Layout to use", u.TEXT)
     def layout(self) -> Formula:

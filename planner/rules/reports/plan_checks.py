@@ -133,6 +133,11 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
         """Prompts and answers must then run on separate GPUs. Sizing shows the count for serving together."""
         return total(Need.split)
 
+    @rule("Services that need another rack, by quarter", u.COUNT)
+    def racks(self) -> Formula:
+        """A wide replica cannot span two racks, so some GPUs of each are left over. Order more racks."""
+        return total(Need.overfills_racks)
+
     @rule("Quarters over budget", u.COUNT)
     def over_budget(self) -> Formula:
         """Their cash is above their budget."""

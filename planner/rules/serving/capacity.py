@@ -11,15 +11,15 @@ NEXT_TO_NOTHING = 1e-90  # added to a capacity, so that dividing by one of 0 giv
 CAUTION = Assumptions.estimate == CAUTIOUS
 
 
-def slowness_at(slow: Formula) -> Formula:
-    """What times are multiplied by: 1, unless the cautious estimate is chosen."""
-    return if_(CAUTION, slow, 1)
+def slowness_at(slow: Formula, cautious: Formula) -> Formula:
+    """What times are multiplied by: 1, unless the cautious estimate applies."""
+    return if_(cautious, slow, 1)
 
 
 class CandidateTogether(CandidateSpeed):
     @property
     def slowness(self) -> Formula:
-        return slowness_at(self.replica.slow)
+        return slowness_at(self.replica.slow, self.deployment.request.cautious)
 
     def spare_at(self, slowness: Formula) -> Formula:
         return self.deployment.tpot_limit_ms / slowness - self.base_ms
@@ -88,8 +88,3 @@ class CandidateTogether(CandidateSpeed):
     def lone_ms(self) -> Formula:
         """With a single user; very long if the layout cannot be used."""
         return if_(self.room > 0, self.together.lone_ms * self.slowness, NEVER_MS)
-
-    @rule("Wait for the first token, alone", u.MS)
-    def wait_ms(self) -> Formula:
-        """With a single user; very long if the layout misses the speed target even then."""
-        return if_(self.lone_ms <= self.deployment.tpot_limit_ms, self.first_ms * self.slowness, NEVER_MS)

@@ -153,6 +153,11 @@ class ReplicaMemory(ReplicaSplitting):
         """What one cache can hold when its fullest stage is full."""
         return self.kv_budget_gib * u.BYTES_PER_GIB / self.stage_share
 
+    @rule("Room for prompts' caches", u.GIB)
+    def reading_room_gib(self) -> Formula:
+        """Without copies, if the replica only reads prompts. None for a pipeline, which is not split."""
+        return if_(self.layout.pp == 1, self.kv_budget_gib * self.cache_shards * self.pools, 0)
+
     @rule("Tokens in flight, at most", u.TOKENS)
     def overlapped_tokens(self) -> Formula:
         """A step in each pipeline stage, and one more that is started early."""

@@ -31,6 +31,7 @@ class Request(Table, title="Requests", prefix="request"):
     layout = Supplied("Layout to use", u.TEXT, "A layout's name, or 'auto'.")
     draft_tokens = Supplied("Tokens guessed ahead", u.TOKENS, "In each step of speculative decoding; 0 without it.")
     accepted_tokens = Supplied("Tokens gained in a step, as stated", u.FINE_TOKENS, "Empty if it is not stated.")
+    cautious = Supplied("Sized for slow speed", u.FLAG, "Whether the cautious estimate applies to it.")
 
     # How the server is started. A run states these; for the others they are the planner's to choose.
     release = Supplied("Engine's release", u.TEXT, "As it ends the engine's name. Empty for the current one.")

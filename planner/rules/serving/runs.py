@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from planner.formula import Formula, Given, Key, Rule, if_, max_, min_, otherwise, round_down, rule, sqrt, when
+from planner.formula import Formula, Given, Key, Rule, if_, max_, min_, otherwise, round_down, rule, when
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import coefficient
 from planner.rules.serving.candidates import Candidate
 from planner.rules.serving.modes import Served
+from planner.rules.serving.prefill import busy_in_a_loop
 from planner.rules.serving.utilisation import STEP_FIGURES, step_figures
 
 CLOSED, BATCH, OFFLINE = LOADS = ("closed", "batch", "offline")
@@ -84,13 +85,8 @@ class Run(Served, title="Runs", prefix="run"):
         return self.reading_rate * self.reader.half_load_wait_ms * (1 - 1 / self.in_flight)
 
     def split_rate(self, answer_ms: Formula) -> Formula:
-        """Requests a ms around the loop, if each takes this long to write.
-
-        With the prefill replicas at work for a share b of the time, the requests in flight are b × outside, which
-        are being read or written, and crowding × b² / (1 - b) in the queue. That is a quadratic in b.
-        """
-        total, outside = self.in_flight, self.reading_rate * (self.reader.unqueued_ms + answer_ms)
-        busy = 2 * total / (total + outside + sqrt((total - outside) ** 2 + 4 * total * self.crowding))
+        """Requests a ms around the loop, if each takes this long to write."""
+        busy = busy_in_a_loop(self.in_flight, self.reading_rate * (self.reader.unqueued_ms + answer_ms), self.crowding)
         return min_(busy * self.reading_rate, self.room / answer_ms)
 
     @rule("Time to write, settled", u.MS)

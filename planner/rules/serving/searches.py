@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.formula import Cell, Formula, Rule, Term, min_, mod, round_down, round_up, rule
+from planner.formula import Cell, Formula, Rule, Term, ceiling, min_, mod, round_down, round_up, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
@@ -30,7 +30,7 @@ def place_found(result: Formula) -> Formula:
 
 
 class Searched(Served):
-    """A row that puts a load, of more than 0, on a deployment."""
+    """A row that puts a load, of more than 0 and without float noise, on a deployment."""
 
     if TYPE_CHECKING:  # declared by each table that is sized
 
@@ -59,9 +59,13 @@ class Searched(Served):
         """Whole replicas, and spares."""
         return (replicas_for(self.sized_load, capacity + NEXT_TO_NOTHING) + self.spare_replicas) * replica_gpus
 
-    def prefill_gpus_at(self, feeding: Formula) -> Formula:
-        """Whole prefill replicas, and their own spares."""
-        return (round_up(self.sized_load * feeding) + self.spare_replicas) * self.reader_gpus
+    def fed_gpus_at(self, load: Formula, fed: Formula) -> Formula:
+        """Whole prefill replicas for users at once: enough to keep every decode replica full."""
+        return ceiling(ceiling(self.sized_load / load) * fed) * self.reader_gpus
+
+    def rate_gpus_at(self, per_load: Formula) -> Formula:
+        """Whole prefill replicas for a rate of requests, and the pool's spares. No decode layout changes these."""
+        return (round_up(self.sized_load * per_load) + self.spare_replicas) * self.reader_gpus
 
     @property
     def as_together(self) -> Cell:
@@ -89,6 +93,7 @@ class Search(NamedTuple):
     gpus_on: GpusOn
     places: Sequence[int]  # the layouts that it tries, from 1
     in_a_cell: int  # how many of them a formula has room for
+    on_any: Callable[[Searched], Formula] | None = None  # GPUs that are the same on every layout
 
 
 def _link(row: Searched, search: Search, places: Sequence[int], previous: str) -> Formula:
@@ -96,7 +101,8 @@ def _link(row: Searched, search: Search, places: Sequence[int], previous: str) -
     for place in places:
         _, tp, pp, _ = LAYOUTS[place - 1]
         tried.append(search.gpus_on(row, Candidate(row.before + place), tp * pp) + place / PLACES)
-    return min_(row.cell(previous), *tried) if previous else min_(*tried)
+    best = min_(row.cell(previous), *tried) if previous else min_(*tried)
+    return best + search.on_any(row) if search.on_any and places[-1] == search.places[-1] else best
 
 
 def _declare(search: Search) -> None:
@@ -118,16 +124,28 @@ def _slow_together(row: Searched, candidate: Candidate, gpus: int) -> Formula:
     return row.gpus_at(candidate.slow_capacity, gpus)
 
 
+def _in_two_pools(row: Searched, load: Formula, fed: Formula, gpus: int) -> Formula:
+    return (ceiling(row.sized_load / load) + row.spare_replicas) * gpus + row.fed_gpus_at(load, fed)
+
+
 def _split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return row.gpus_at(candidate.decoded, gpus) + row.prefill_gpus_at(candidate.feeding)
+    return _in_two_pools(row, candidate.load, candidate.fed, gpus)
 
 
 def _slow_split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return row.gpus_at(candidate.slow_decoded, gpus) + row.prefill_gpus_at(candidate.slow_feeding)
+    return _in_two_pools(row, candidate.slow_load, candidate.slow_fed, gpus)
+
+
+def _for_rate(row: Searched) -> Formula:
+    return row.rate_gpus_at(row.prefill.per_load)
+
+
+def _slow_for_rate(row: Searched) -> Formula:
+    return row.rate_gpus_at(row.prefill.slow_per_load)
 
 
 _ALL = range(1, len(LAYOUTS) + 1)
 _declare(Search("as_together", "Search together", _together, _ALL, 4))
 _declare(Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4))
-_declare(Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2))
-_declare(Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2))
+_declare(Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2, _for_rate))
+_declare(Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2, _slow_for_rate))

@@ -5,7 +5,7 @@ from planner.formula.table import LARGEST_INPUT
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS, SPLIT, TOGETHER, Layout
 from planner.rules.serving.candidates import Candidate
-from planner.rules.serving.capacity import slowness_at
+from planner.rules.serving.capacity import CAUTION, slowness_at
 from planner.rules.serving.searches import NEVER_GPUS, Searched, gpus_found, place_found
 from planner.rules.serving.verdicts import Verdict
 
@@ -81,7 +81,8 @@ class Sized(Searched):
     @rule("Prefill GPUs", u.GPUS)
     def prefill_gpus(self) -> Formula:
         """Those that only read prompts; 0 unless serving is split."""
-        return when(self.feasible, if_(self.splits, self.prefill_gpus_at(self.candidate.feeding), 0))
+        gpus = self.fed_gpus_at(self.candidate.load, self.candidate.fed) + self.rate_gpus_at(self.prefill.per_load)
+        return when(self.feasible, if_(self.splits, gpus, 0))
 
     @rule("Decode GPUs", u.GPUS)
     def decode_gpus(self) -> Formula:
@@ -90,7 +91,7 @@ class Sized(Searched):
 
     @property
     def replica_load(self) -> Formula:
-        return if_(self.splits, self.candidate.decoded, self.candidate.capacity)
+        return if_(self.splits, self.candidate.load, self.candidate.capacity)
 
     @property
     def batch(self) -> Formula:
@@ -98,7 +99,7 @@ class Sized(Searched):
 
     @property
     def slowness(self) -> Formula:
-        return slowness_at(self.slow)
+        return slowness_at(self.slow, CAUTION)
 
     @rule("What limits a replica", u.INDEX)
     def limit_number(self) -> Formula:
@@ -116,8 +117,8 @@ class Sized(Searched):
     @rule("Prefill GPUs: low", u.GPUS)
     def fast_prefill_gpus(self) -> Formula:
         """At the fast end of the range. Users who are answered sooner also ask sooner, so they need no fewer."""
-        feeding = self.candidate.feeding / if_(self.deployment.request.by_rate, self.speed_up, 1)
-        return if_(self.splits, self.prefill_gpus_at(feeding), 0)
+        by_rate = self.splits & self.deployment.request.by_rate
+        return if_(by_rate, self.rate_gpus_at(self.prefill.per_load / self.speed_up), self.prefill_gpus)
 
     @rule("GPUs: low", u.GPUS)
     def fast_gpus(self) -> Formula:

@@ -1,10 +1,25 @@
 """Whether a request can be served on any layout and, if not, why."""
 
-from planner.formula import Cell, Formula, Table, choose, fixed, greatest, if_, join, known, link, max_, rule, smallest
+from planner.formula import (
+    Formula,
+    Table,
+    choose,
+    fixed,
+    greatest,
+    if_,
+    join,
+    known,
+    link,
+    max_,
+    place_of_smallest,
+    rule,
+    when,
+)
 from planner.rules import units as u
+from planner.rules.inputs.hardware import AUTO, LAYOUTS
 from planner.rules.inputs.models import Model
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
-from planner.rules.serving.capacity import NEVER_MS, slowness_at
+from planner.rules.serving.capacity import NEVER_MS
 from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.replicas import Replica
 
@@ -23,19 +38,26 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """Where its deployment's layouts start."""
         return self.beside(Prefill).before
 
-    def _smallest(self, column: Cell) -> Formula:
-        return smallest(self.beside(Prefill).on_each_layout(column))
+    @link(Candidate, "Fastest candidate's row")
+    def fastest(self) -> Formula:
+        """The layout that fits, and writes fastest for a single user."""
+        return self.before + place_of_smallest(self.beside(Prefill).on_each_layout(Candidate.lone_ms))
 
     @rule("Best time for a token", u.MS)
     def best_ms(self) -> Formula:
-        """For a single user, on the fastest layout that fits."""
-        return self._smallest(Candidate.lone_ms)
+        """For a single user, on that layout; very long if none fits."""
+        return self.fastest.lone_ms
 
-    @rule("Best wait for the first token", u.MS)
+    @rule("Wait for the first token, at best", u.MS)
     def best_first_ms(self) -> Formula:
-        """For a single user, on the layouts that meet the speed target."""
-        split = self._smallest(Candidate.handed_ms) * slowness_at(self.deployment.split_slow)
-        return if_(self.deployment.must_split, split, self._smallest(Candidate.wait_ms))
+        """For a single user, on that layout or, if serving must be split, on the quickest for prefill."""
+        together = self.fastest.first_ms * self.fastest.slowness
+        return if_(self.deployment.must_split, self.beside(Prefill).best_first_ms, together)
+
+    @rule("Can be served together", u.FLAG)
+    def together(self) -> Formula:
+        """Whether some layout meets both targets."""
+        return max_(*(Candidate(self.before + place).batch for place in range(1, len(LAYOUTS) + 1))) > 0
 
     @rule("Can be served split", u.FLAG)
     def splittable(self) -> Formula:
@@ -52,26 +74,26 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """In the largest layout that the model's dimensions allow."""
         return greatest(Replica.valid_gpus, Replica.setup.position == self.deployment.setup.position)
 
-    @rule("Obstacle, if it is served", u.INDEX)
-    def if_served(self) -> Formula:
-        """1: none. 2: no price."""
-        return if_(known(self.deployment.setup.price_usd), NO_OBSTACLE, NO_PRICE)
-
-    @rule("Obstacle", u.INDEX)
-    def obstacle(self) -> Formula:
-        """1: none. 2: no price. 3: the request or its kernels. 4: memory. 5: speed. 6: the first word. 7: layout."""
+    @rule("Obstacle, if it is not served", u.INDEX)
+    def first_obstacle(self) -> Formula:
+        """The first that stands in the way."""
         ask = self.deployment
-        first_met: Formula = self.if_served
+        late = (self.best_first_ms > ask.ttft_limit_ms) & (self.best_first_ms < NEVER_MS)
+        first_met = if_(late, LATE, NO_LAYOUT)
         for obstacle, met in (
-            (NO_LAYOUT, ask.must_split),
-            (LATE, (self.best_first_ms > ask.ttft_limit_ms) & (self.best_first_ms < NEVER_MS)),
             (SLOW, self.best_ms > ask.tpot_limit_ms),
             (NO_ROOM, self.best_ms >= NEVER_MS),
             (NO_LAYOUT, self.most_gpus == 0),
             (REFUSED, ~ask.allowed),
         ):
             first_met = if_(met, obstacle, first_met)
-        return if_(self.splittable, self.if_served, first_met)
+        return first_met
+
+    @rule("Obstacle", u.INDEX)
+    def obstacle(self) -> Formula:
+        """1: none. 2: no price. 3: the request or its kernels. 4: memory. 5: speed. 6: the first word. 7: layout."""
+        served = self.splittable | (self.together & ~self.deployment.must_split)
+        return if_(served, if_(known(self.deployment.setup.price_usd), NO_OBSTACLE, NO_PRICE), self.first_obstacle)
 
     @rule("If the request is refused", u.TEXT)
     def request_reason(self) -> Formula:
@@ -97,22 +119,35 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     def layout_reason(self) -> Formula:
         """A pinned layout does not suit the model, or none that would serve it can be split."""
         unsuited = join("Layout: ", self.deployment.request.layout, " does not suit this model or its draft. Try auto.")
-        return if_(self.most_gpus == 0, unsuited, "Layout: none that meets the targets can be split. Try together.")
+        return if_(
+            self.most_gpus == 0, unsuited, "Layout: none that can be split meets the targets. Try serving: auto."
+        )
 
     @rule("If memory is short", u.TEXT)
     def memory_reason(self) -> Formula:
-        """The need, against the largest replica."""
-        ask, setup = self.deployment, self.deployment.setup
-        need_gib = setup.weights_gib + ask.request_gib * ask.longest_tokens / ask.context
-        return join(
-            "Memory: needs ", fixed(need_gib), " GiB in all, plus overhead; the largest layout (", self.most_gpus,
-            " GPUs) has ", fixed(self.usable_gib), ". Try smaller weights, less context or a larger GPU.",
-        )  # fmt: skip
+        """The need, against the pinned layout or the largest that pools its memory."""
+        ask, layout = self.deployment, self.deployment.request.layout
+        need_gib = ask.setup.weights_gib + ask.request_gib * ask.longest_tokens / ask.context
+        pinned = join(layout, " cannot hold that. Try layout: auto.")
+        needs = join("Memory: needs ", fixed(need_gib), " GiB in all, plus overhead; ")
+        return join(needs, if_(layout == AUTO, self.largest_words, pinned))
 
-    @rule("Memory in the largest replica", u.GIB)
-    def usable_gib(self) -> Formula:
-        """The share that the server may use."""
-        return self.most_gpus * self.deployment.setup.gpu.memory_gib * self.deployment.request.memory_utilization
+    @rule("GPUs that pool their memory, at most", u.GPUS)
+    def pooled_gpus(self) -> Formula:
+        """With experts spread they do not: each holds all the dense weights, and whole requests."""
+        return greatest(
+            Replica.valid_gpus, Replica.setup.position == self.deployment.setup.position, Replica.pools == 1
+        )
+
+    @rule("The largest layout", u.TEXT)
+    def largest_words(self) -> Formula:
+        """The memory that the server may use on those GPUs, with a hint."""
+        ask = self.deployment
+        usable_gib = self.pooled_gpus * ask.setup.gpu.memory_gib * ask.request.memory_utilization
+        return join(
+            "the largest layout (", self.pooled_gpus, " GPUs) has ", fixed(usable_gib),
+            ". Try smaller weights, less context", when(ask.setup.draft_tokens > 0, ", no draft"), " or a larger GPU.",
+        )  # fmt: skip
 
     @rule("If it is too slow", u.TEXT)
     def speed_reason(self) -> Formula:
@@ -128,7 +163,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         """The limit, against the best that one user alone would get."""
         return join(
             "First word: needed within ", fixed(self.deployment.ttft_limit_ms / u.MS_PER_SECOND, 2),
-            " s; the best layout takes ", fixed(self.best_first_ms / u.MS_PER_SECOND, 2),
+            " s; the fastest layout takes ", fixed(self.best_first_ms / u.MS_PER_SECOND, 2),
             ". Allow longer, shorten the prompt or try a faster GPU.",
         )  # fmt: skip
 

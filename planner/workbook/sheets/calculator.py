@@ -30,7 +30,7 @@ ANSWERED = {
 def calculator_sheet(book: Book) -> None:
     sheet = book.sheet(
         "Calculator",
-        "Pick any model and GPU, and type a load. This changes nothing on other sheets.",
+        "Pick any model and GPU, and type a load. Only the Cost and speed chart follows it.",
         INPUTS,
         landscape=False,
     )

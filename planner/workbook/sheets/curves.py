@@ -3,8 +3,10 @@
 from planner.formula import Cell, column_of
 from planner.rules.grid.calculation import Calculation
 from planner.rules.grid.curves import MOST_CURVES, SPEED_SHARES, Curve, Point
+from planner.workbook.checks.master import CALCULATOR_FAULT
 from planner.workbook.layout import blocks, views
 from planner.workbook.layout.book import Book
+from planner.workbook.sheets.headline import headline
 from planner.workbook.xlsx.charts import Line, Source, scatter_chart
 from planner.workbook.xlsx.pages import FIRST_ROW
 from planner.workbook.xlsx.sheet import Area, Sheet
@@ -50,9 +52,7 @@ def curves_sheet(book: Book) -> None:
     about = "What faster answers cost on each GPU. Pick the model and its requests on the Calculator sheet."
     sheet = book.sheet("Cost and speed", about, landscape=False)
     sheet.widen(1, 30, *[16] * SPEEDS)
-    book.show(
-        sheet, Area(FIRST_ROW, 1, 1, WIDTH), Calculation(1).request_words, BODY.but(bold=True, wrap=True, indent=1)
-    )
+    headline(book, sheet, Area(FIRST_ROW, 1, 1, WIDTH), Calculation(1).request_words, CALCULATOR_FAULT)
     chart = Area(FIRST_ROW + 2, 1, CHART_ROWS, WIDTH)
     titles = "Cost against speed", "Tokens a second for each user", "USD for a million answer tokens (log scale)"
     sheet.charts.append(lambda: scatter_chart(chart, book.theme, *titles, _lines(book)))
