@@ -21,7 +21,7 @@ from planner.errors import InputError
 from planner.formula import Array, Cell, Data, Evaluation
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.coefficients import MemoryTuning
-from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER, Engine, Layout
+from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER, WIDE_ABOVE_GPUS, Engine, Layout
 from planner.rules.inputs.models import Model
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.runs import Run
@@ -122,13 +122,16 @@ def _memory_shares(runs: pd.DataFrame, engines: list[Row]) -> Array:
 def _layouts(runs: pd.DataFrame, pool: str = "") -> pd.DataFrame:
     """Of the replicas that write or, with "prefill_", of those that read prompts.
 
-    A run has expert parallelism only if it says so, by an `ep` above 1 or of yes.
+    A run has expert parallelism only if it says so, by an `ep` above 1 or of yes. Only a wide pool of a split run is
+    taken to have redundant experts.
     """
     spread = ~runs[f"{pool}ep"].fillna("").astype(str).str.lower().isin(UNSET | {"1", "1.0"})
     dp_attention = runs[f"{pool}dp_attention"].astype(bool)
     whole = np.where(dp_attention | (spread & has_experts(runs)), YES, NO)
     tp, pp = runs[f"{pool}tp"].astype(float), 1.0 if pool else runs["pp"].astype(float)
-    return pd.DataFrame({"name": "", "tp": tp, "pp": pp, "dp_attention": dp_attention, "whole_experts": whole})
+    may_copy = dp_attention & (tp > WIDE_ABOVE_GPUS) & (runs["prefill_workers"] > 0)
+    shape = {"name": "", "tp": tp, "pp": pp, "dp_attention": dp_attention}
+    return pd.DataFrame(shape | {"whole_experts": whole, "may_copy_experts": may_copy})
 
 
 def _age_years(runs: pd.DataFrame) -> Array:

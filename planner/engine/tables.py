@@ -10,7 +10,7 @@ from planner.catalog.rows import Row
 from planner.formula import Array, Data, Input, Kind, Rule, Table
 from planner.formula.values import array_of
 from planner.rules.inputs.assumptions import Assumptions, Guard
-from planner.rules.inputs.hardware import LAYOUTS, WITH_WHOLE_EXPERTS, Layout
+from planner.rules.inputs.hardware import LAYOUTS, WIDE_ABOVE_GPUS, WITH_WHOLE_EXPERTS, Layout
 from planner.rules.units import YES
 from planner.scenario.scenario import Scenario
 
@@ -44,7 +44,7 @@ def _layout_rows() -> list[Row]:
     rows: list[Row] = [{"name": name, "tp": tp, "pp": pp, "dp_attention": spread} for name, tp, pp, spread in LAYOUTS]
     for number, (name, tp, _, spread) in enumerate(LAYOUTS, start=1):
         row = rows[number - 1]
-        row["with_whole_experts"] = number
+        row |= {"with_whole_experts": number, "may_copy_experts": spread and tp > WIDE_ABOVE_GPUS}
         if tp > 1 and not spread:
             row["with_whole_experts"] = len(rows) + 1
             rows.append(row | {"name": name + WITH_WHOLE_EXPERTS, "whole_experts": YES})

@@ -103,6 +103,11 @@ def test_a_split_dense_model_is_extrapolated():
     assert rows.evidence.tolist() == ["measured", "extrapolated"]
 
 
+def test_no_run_spreads_a_replica_over_more_than_two_servers_of_a_network():
+    rows = large(gpu=["B200", "GB200"], layout=["EP 16", "EP 32"], serving="split", tokens_per_second=20)
+    assert rows.evidence.tolist() == ["measured", "extrapolated", "measured", "measured"]
+
+
 def test_no_run_splits_on_vllm():
     assert large(engine=["sglang", "vllm"], serving="split").evidence.tolist() == ["measured", "similar"]
 

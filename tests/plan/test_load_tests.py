@@ -45,7 +45,7 @@ def test_on_its_own_conditions_it_stands_as_it_is(tmp_path):
     [
         {"input_tokens": 30_000}, {"output_tokens": 600}, {"thinking_share": "50%", "thinking_tokens": 900},
         {"prefix_hit_rate": "50%"}, {"weights": "fp8"}, {"kv_cache": "fp8"}, {"engine": "sglang"},
-        {"tokens_per_second": 60}, {"ttft_seconds": 0.2},
+        {"tokens_per_second": 40}, {"ttft_seconds": 0.2},
     ],
     ids=str,
 )  # fmt: skip

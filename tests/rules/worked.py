@@ -92,8 +92,13 @@ class Expectation:
     row: int  # from 0
     value: object
 
+    @cached_property
+    def formula(self):
+        """A column, or a property that is written out inside the columns that use it."""
+        return getattr(self.table(), self.name) if self.name not in self.table.columns else self.table().cell(self.name)
+
     def found(self, evaluation):
-        return evaluation.column(self.table, self.name)[self.row]
+        return np.broadcast_to(evaluation[self.formula], evaluation.rows(self.table))[self.row]
 
     def holds(self, evaluation):
         found = self.found(evaluation)
@@ -165,7 +170,7 @@ class Case:
             declaration(tables()[check["table"]], name)
             for check in self.content["checks"]
             for name, written in check["expect"].items()
-            if written is not None and isinstance(tables()[check["table"]].columns[name], Rule)
+            if written is not None and isinstance(tables()[check["table"]].columns.get(name), Rule)
         }
 
 

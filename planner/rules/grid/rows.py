@@ -94,8 +94,8 @@ class Costed(Sized):
 
     @property
     def unqueued_ms(self) -> Formula:
-        """A whole request, if serving is split."""
-        return self.prefill.handed_ms + self.estimated_tpot_ms * self.deployment.output_tokens
+        """A whole request if serving is split, over the slowness of prefill."""
+        return self.prefill.handed_ms + self.answer_ms / self.prefill.slowness
 
     @rule("Users that would keep prefill at work", u.DECIMAL)
     def saturating_users(self) -> Formula:
@@ -113,7 +113,8 @@ class Costed(Sized):
     def ttft_ms(self) -> Formula:
         """From sending a request to its first token (TTFT)."""
         split = self.prefill.handed_ms + self.prefill.half_load_wait_ms * queueing(self.prefill_busy)
-        return when(self.feasible, if_(self.splits, split, self.candidate.ttft_ms(self.others)) * self.slowness)
+        together = self.candidate.ttft_ms(self.others) * self.slowness
+        return when(self.feasible, if_(self.splits, split * self.prefill.slowness, together))
 
     @rule("Time to spare for each token", u.MS)
     def speed_margin_ms(self) -> Formula:

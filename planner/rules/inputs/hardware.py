@@ -29,6 +29,7 @@ LAYOUTS = (
     ("EP 32", 32, 1, True),
     ("EP 64", 64, 1, True),
 )
+WIDE_ABOVE_GPUS = 8  # published SGLang runs on 24, 40, 48 and 56 GPUs add redundant experts
 WITH_WHOLE_EXPERTS = " + EP"  # ends the name of a layout that splits attention, but gives each GPU whole experts
 LAYOUT_NAMES = (
     *(name for name, *_ in LAYOUTS),
@@ -109,6 +110,7 @@ class Layout(Table, title="Parallel layouts", prefix="layout"):
         "Experts spread (EP)", u.FLAG, "Expert parallelism: each GPU has its own requests and a share of the experts."
     )
     whole_experts = Given("Experts kept whole", u.TEXT, "'yes' or 'no'. If empty, wherever they cannot be sliced.")
+    may_copy_experts = Given("May copy experts", u.FLAG, "Whether redundant experts may make up an even share.")
     with_whole_experts = Given(
         "With whole experts",
         u.INDEX,

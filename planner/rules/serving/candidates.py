@@ -1,6 +1,6 @@
 """Each request on each layout, and the two pools of split serving: one reads prompts, and one writes answers."""
 
-from planner.formula import Cell, Formula, Span, Table, if_, link, max_, place_of_smallest, rule
+from planner.formula import Cell, Formula, Span, Table, Term, if_, link, max_, place_of_smallest, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.capacity import NEXT_TO_NOTHING, slowness_at
@@ -18,10 +18,17 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     def prefill(self) -> "Prefill":
         return self.deployment.beside(Prefill)
 
+    @property
+    def decode_slow(self) -> Formula:
+        return self.replica.split_confidence.split_slow
+
+    def _unless_cautious(self, expected: Formula, slow: Cell) -> Formula:
+        return if_(self.deployment.request.cautious, slow, expected)
+
     @rule("Time to spare if split, at slow speed", u.MS)
     def slow_split_spare_ms(self) -> Formula:
         """The time allowed for a token at the slow end of the range, less the part that no load changes."""
-        return self.spare_at(self.deployment.split_slow)
+        return self.spare_at(self.decode_slow)
 
     def _answers(self, spare_ms: Cell, prompts_per_s: Formula) -> Formula:
         return if_(prompts_per_s > 0, self.within(self.apart, spare_ms), 0)
@@ -29,8 +36,7 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     @rule("Answers at once if split", u.REQUESTS)
     def answers(self) -> Formula:
         """The most that fit and meet the speed target. 0 if no layout reads prompts in time."""
-        expected = self._answers(self.spare_ms, self.prefill.prompts_per_s)
-        return if_(self.deployment.request.cautious, self.slow_answers, expected)
+        return self._unless_cautious(self._answers(self.spare_ms, self.prefill.prompts_per_s), self.slow_answers)
 
     @rule("Answers at once if split, at slow speed", u.REQUESTS)
     def slow_answers(self) -> Formula:
@@ -40,18 +46,18 @@ class Candidate(CandidatePrefill, title="Candidates", prefix="candidate"):
     def _answer_ms(self, answers: Cell) -> Formula:
         return self.apart.tpot_ms(answers - 1) * self.deployment.output_tokens
 
-    def _load(self, answers: Cell, slowness: Formula) -> Formula:
+    def _load(self, answers: Cell, slowness: Term) -> Formula:
         return max_(self.carried(answers, self._answer_ms(answers), slowness), NEXT_TO_NOTHING)
 
     @rule("Load that a decode replica carries", u.LOAD)
     def load(self) -> Formula:
         """Users at once or, by Little's law, requests a second. Next to nothing if the layout cannot serve."""
-        return self._load(self.answers, self.prefill.slowness)
+        return self._unless_cautious(self._load(self.answers, 1), self.slow_load)
 
     @rule("Load that a decode replica carries, at slow speed", u.LOAD)
     def slow_load(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self._load(self.slow_answers, self.deployment.split_slow)
+        return self._load(self.slow_answers, self.decode_slow)
 
     def _fed(self, answers: Cell, prompts_per_s: Formula, slowness: Formula) -> Formula:
         request_ms = (self.prefill.handed_ms + self._answer_ms(answers)) * slowness

@@ -84,7 +84,7 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
 
     @rule("Slow end of the range, if split", u.RATIO)
     def split_slow(self) -> Formula:
-        """One real run in ten takes longer than this times the estimate."""
+        """For prefill: one real run in ten takes longer than this times the estimate."""
         return self.setup.split_confidence.split_slow
 
     @rule("Sending a prompt's cache", u.FINE_MS)

@@ -24,7 +24,7 @@ class Served(Table):
     @link(Confidence, "Evidence's row")
     def confidence(self) -> Formula:
         """How close the model, the GPU and this way of serving are to measured ones."""
-        split = self.candidate.deployment.setup.split_confidence
+        split = self.candidate.replica.split_confidence
         return if_(self.splits, split.position, self.candidate.replica.confidence.position)
 
     @rule("Slow end of the range", u.RATIO)

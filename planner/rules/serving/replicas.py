@@ -7,6 +7,8 @@ from planner.rules.inputs.hardware import EVIDENCE
 from planner.rules.serving.memory import ReplicaMemory
 from planner.rules.serving.rates import SYNCS_PER_LAYER
 
+WIDEST_NETWORKED_GPUS = 16  # in the published runs
+
 
 class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
     @rule("Spans servers", u.FLAG)
@@ -20,6 +22,12 @@ class Replica(ReplicaMemory, title="Replicas", prefix="replica"):
         setup = self.setup
         on_a_server = if_(setup.draft_tokens > 0, setup.scale_rank, setup.evidence_rank)
         return if_(self.layout.gpus > setup.gpu.gpus_per_node, len(EVIDENCE), on_a_server)
+
+    @link(Confidence, "Row of the evidence if split")
+    def split_confidence(self) -> Formula:
+        """If it writes the answers. No benchmark spreads a wider replica over a network than two servers make."""
+        unmeasured = self.spans_servers & (self.layout.tp > WIDEST_NETWORKED_GPUS)
+        return if_(unmeasured, len(EVIDENCE), self.setup.split_confidence.position)
 
     @rule("Slow end of the range", u.RATIO)
     def slow(self) -> Formula:

@@ -2,12 +2,11 @@
 
 from planner.formula import Formula, Key, Table, Term, if_, join, mod, round_up, rule
 from planner.rules import units as u
-from planner.rules.inputs.hardware import AUTO, SPLIT, WITH_WHOLE_EXPERTS, Layout
+from planner.rules.inputs.hardware import AUTO, WITH_WHOLE_EXPERTS, Layout
 from planner.rules.serving.rates import TunedSetup
 from planner.rules.serving.setups import Setup
 
 VOCABULARY_STEP = 64  # vLLM pads the vocabulary to a multiple of this, and then splits it (vocab_parallel_embedding.py)
-WIDE_ABOVE_GPUS = 8  # published SGLang runs on 24, 40, 48 and 56 GPUs add redundant experts
 LARGE_POWER_OF_TWO = 2**20  # which only the powers of two divide
 
 
@@ -72,11 +71,11 @@ class ReplicaSplitting(Table):
 
     @rule("Whole experts can be dealt out", u.FLAG)
     def experts_deal(self) -> Formula:
-        """Each GPU needs one. Some engines need an even share, which a plan or a split run makes up with copies."""
+        """Each GPU needs one. Some engines need an even share, which a wide layout may make up with copies."""
         experts, tp = self.setup.model.experts, self.layout.tp
-        may_copy = (self.layout.whole_experts == "") | (self.setup.request.serving == SPLIT)
-        evened = self.layout.dp_attention & (tp > WIDE_ABOVE_GPUS) & may_copy
-        return (experts >= tp) & (_divides(tp, experts) | evened | ~self.setup.engine.even_experts)
+        return (experts >= tp) & (
+            _divides(tp, experts) | self.layout.may_copy_experts | ~self.setup.engine.even_experts
+        )
 
     @rule("Experts divide", u.FLAG)
     def experts_divide(self) -> Formula:

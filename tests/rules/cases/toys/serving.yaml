@@ -53,9 +53,9 @@ models:
     figures: {<<: *dense, encoder: yes, head_params: 0, full_kv_elements: 0, decode_attention_flops: 0}
 
 ranges:
-  measured: {slow: 1.25, fast: 0.7}
-  similar: {slow: 1.5, fast: 0.6}
-  extrapolated: {slow: 2, fast: 0.5}
+  measured: {slow: 1.25, fast: 0.7, draft_slow: 1.3, draft_fast: 0.75, split_slow: 1.6, split_fast: 0.8}
+  similar: {slow: 1.5, fast: 0.6, draft_slow: 1.7, draft_fast: 0.55, split_slow: 2, split_fast: 0.625}
+  extrapolated: {slow: 2, fast: 0.5, draft_slow: 2.2, draft_fast: 0.45, split_slow: 2.5, split_fast: 0.4}
 
 speed:
   # Two are chosen to cancel: width_us gives 1 µs for each 1,000 of width, and interruption 0.5 for the usual request.
@@ -68,6 +68,10 @@ speed:
      attention_compute: 0.2, cache_compute: 0.3, activation_bytes: 125, writing_cost: 1.5, host_us: 40,
      pipeline_idle: 0.2, stall: 0.5, prompt_launch: 100, interruption: 0.628,
      receive_ms: 10, queue: 0.5, queue_launch: 0.1, queue_power: 0.5,
+     four_bit_dense_us: 10, four_bit_experts: 0.8, expert_copy_bytes: 4, network_bandwidth: 0.4, busiest_gpu: 1.25,
+     unhidden: 0.4, cache_unhidden: 1, shared_start: 0.125, prompt_sharing: 0.5, expert_progress: 1.5,
+     first_accepted: 0.8, next_accepted: 0.5, draft_step_us: 500, draft_host_us: 20, draft_layers: 2, draft_cache: 0.25,
+     handover_ms: 60, prefill_queue: 1.5, prefill_wait_ms: 50,
      logit_bytes: 16, runtime_gib: 0.375, collectives_gib: 1.5, pcie_collectives_gib: 0.25, compressor_gib: 2,
      margin_gib: 0.5}
   hopper: &no_factors
@@ -79,6 +83,10 @@ speed:
      attention_compute: 1, cache_compute: 1, activation_bytes: 1, writing_cost: 1, host_us: 1,
      pipeline_idle: 1, stall: 1, prompt_launch: 1, interruption: 1,
      receive_ms: 1, queue: 1, queue_launch: 1, queue_power: 1,
+     four_bit_dense_us: 1, four_bit_experts: 1, expert_copy_bytes: 1, network_bandwidth: 1, busiest_gpu: 1,
+     unhidden: 1, cache_unhidden: 1, shared_start: 1, prompt_sharing: 1, expert_progress: 1,
+     first_accepted: 1, next_accepted: 1, draft_step_us: 1, draft_host_us: 1, draft_layers: 1, draft_cache: 1,
+     handover_ms: 1, prefill_queue: 1, prefill_wait_ms: 1,
      logit_bytes: 1, runtime_gib: 1, collectives_gib: 1, pcie_collectives_gib: 1, compressor_gib: 1, margin_gib: 1}
   blackwell: *no_factors
   vllm: *no_factors
