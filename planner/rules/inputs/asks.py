@@ -39,9 +39,8 @@ class Serving(Table):
         20, low=0.01, high=100_000,
     )  # fmt: skip
     serving = Input(
-        "Together or split", u.CHOICE,
-        "Split: some GPUs only read prompts (prefill), and others only write answers (decode). "
-        "'auto' splits a mixture of experts where that saves a fifth.", AUTO, choices=SERVING_MODES,
+        "Together or split", u.CHOICE, "Split: prompts and answers on separate GPUs. 'auto': if that saves a fifth.",
+        AUTO, choices=SERVING_MODES,
     )  # fmt: skip
     layout = Input(
         "Layout to use", u.CHOICE, "How a replica that writes answers is spread over GPUs. 'auto' takes the best.",
@@ -53,7 +52,7 @@ class Serving(Table):
     )  # fmt: skip
     accepted_tokens = Input(
         "Tokens gained in a step", u.FINE_TOKENS,
-        "The right guesses, plus one; at most all of them, plus one. If empty, as in published runs.",
+        "The right guesses, plus one. If empty, as in published runs.",
         low=1, high=MOST_DRAFT_TOKENS + 1, optional=True,
     )  # fmt: skip
 

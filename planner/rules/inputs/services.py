@@ -143,7 +143,7 @@ class Service(Serving, title="Services", prefix="service"):
     measured_draft_tokens = _as_tested("tokens guessed ahead", Serving.inputs()["draft_tokens"])
     measured_serving = replace(
         _as_tested("together or split", Serving.inputs()["serving"]),
-        meaning="As the test ran. If it was split, its replica is all the GPUs of both pools. 'auto' means together.",
+        meaning="If split, its replica is both pools. 'auto' means together.",
     )
     migration_quarter = Input("Migration: from", u.QUARTER, "The first quarter on the new model or GPU.")
     migration_model = Input(

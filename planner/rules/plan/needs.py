@@ -236,13 +236,13 @@ class Need(Table, title="Needs", prefix="need"):
         """That of the replicas that only read prompts; empty unless serving is split."""
         return when(self.on_own_gpus & self.pooled, self.estimate.prefill_layout)
 
-    @rule("Prefill GPUs", u.GPUS)
+    @rule("GPUs for prompts only (prefill)", u.GPUS)
     def prefill_gpus(self) -> Formula:
         """Those that only read prompts; 0 unless serving is split. A load test does not say."""
         split = if_(self.serving == SPLIT, when(self.pooled, self.estimate.prefill_gpus * self.regions), 0)
         return when(known(self.gpus) & ~self.load.is_fixed, split)
 
-    @rule("Decode GPUs", u.GPUS)
+    @rule("GPUs for answers (decode)", u.GPUS)
     def decode_gpus(self) -> Formula:
         """Those that write answers: all of them, unless serving is split."""
         return when(known(self.prefill_gpus), self.gpus - self.prefill_gpus)

@@ -65,6 +65,11 @@ class Trouble(Table, title="Troubles", prefix="trouble"):
         """Its name if, at the slow end of the range, no layout would meet its targets."""
         return when(self._first_row(Need.fragile) > 0, self.beside(Profile).name)
 
+    @rule("Service that is split", u.TEXT)
+    def split(self) -> Formula:
+        """Its name, if some quarter's GPUs are sized for split serving."""
+        return when(self._first_row(Need.split) > 0, self.beside(Profile).name)
+
 
 class OrderLine(Table, title="Orders by date", prefix="line"):
     @link(Order, "Order's row")
@@ -237,7 +242,13 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         words = join(
             need.profile.name, ": ", fixed(need.gpus), " GPUs in ", need.period.name, ". Limited by: ", need.limit, "."
         )
-        return if_(total(Need.gpus) > 0, join(words, need.split_note), "No GPUs are sized.")
+        return if_(total(Need.gpus) > 0, join(words, self.split_words), "No GPUs are sized.")
+
+    @rule("What rests on split serving", u.TEXT)
+    def split_words(self) -> Formula:
+        """The services that are sized for it, if any are."""
+        names = joined(Trouble.split, ", ")
+        return when(names != "", join(" Prompts and answers must run on separate GPUs for ", names, ": see Sizing."))
 
     @rule("Speed", u.TEXT)
     def speed_words(self) -> Formula:

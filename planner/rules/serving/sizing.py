@@ -78,13 +78,13 @@ class Sized(Searched):
         """That of the replicas that only read prompts; empty unless serving is split."""
         return when(self.feasible & self.splits, self.prefill.candidate.replica.served_as.name)
 
-    @rule("Prefill GPUs", u.GPUS)
+    @rule("GPUs for prompts only (prefill)", u.GPUS)
     def prefill_gpus(self) -> Formula:
         """Those that only read prompts; 0 unless serving is split."""
         gpus = self.fed_gpus_at(self.candidate.load, self.candidate.fed) + self.rate_gpus_at(self.prefill.per_load)
         return when(self.feasible, if_(self.splits, gpus, 0))
 
-    @rule("Decode GPUs", u.GPUS)
+    @rule("GPUs for answers (decode)", u.GPUS)
     def decode_gpus(self) -> Formula:
         """Those that write answers: all of them, unless serving is split."""
         return when(self.feasible, self.gpus_at(self.replica_load, self.layout.gpus))
