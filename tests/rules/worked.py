@@ -24,6 +24,7 @@ is only passed on or counted may stand alone.
 
 import math
 import pkgutil
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property, reduce
@@ -62,8 +63,8 @@ def tables():
 
 
 def declaration(table, name):
-    """What a column was declared by. Tables that inherit a rule share it."""
-    return table.columns[name]
+    """What a column was declared by. Tables that inherit a rule share it, as do a run's rounds of settling."""
+    return table.columns[re.sub(r"(?<=^answer_ms_round_)[1-9]\d*$", "1", name)]
 
 
 def numeric_rules():

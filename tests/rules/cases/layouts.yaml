@@ -19,7 +19,7 @@ heads, widths and layers must divide:
       row: {setup.request.model: dense, layout.name: TP 4}  # two heads
       expect: {heads_divide: false, valid: false, valid_gpus: 0, startup_room_bytes: -1}
     - table: replica
-      row: {setup.request.model: dense, layout.name: PP 2}  # it allows no pipeline
+      row: {setup.request.model: dense, layout.name: TP 8 × PP 2}  # it allows no pipeline
       expect: {stages_divide: false, valid: false}
     - table: replica
       row: {setup.request.model: dense, layout.name: EP 8}  # it has no experts to spread
@@ -72,8 +72,7 @@ experts stay whole where slices would cut their blocks:
       row: {request.gpu: toy-ampere, request.engine: trtllm}
       expect: {supported: false}  # no fp8 weights
     - {table: setup, row: {request.weights: int4}, expect: {expert_group: 1}}
-    - {table: replica, row: {layout.name: 1 GPU}, expect: {served_as: 1}}  # itself
-    - {table: replica, row: {layout.name: TP 4}, expect: {whole_experts: false, experts_divide: true}}
+    - {table: replica, row: {layout.name: TP 4, served_as.name: TP 4}, expect: {whole_experts: false, valid: true}}
     - table: replica
       row: {setup.request.engine: vllm, layout.name: TP 8, served_as.name: TP 8 + EP}
       expect: {whole_experts: true, experts_divide: true}
@@ -83,6 +82,32 @@ experts stay whole where slices would cut their blocks:
     - table: replica
       row: {setup.request.engine: vllm, layout.name: EP 16}  # too few for one each
       expect: {experts_divide: false}
+
+a wide layout may copy experts to make up an even share:
+  scenario: {extends: toys/serving.yaml, grid: {models: experts, engine: [sglang, vllm]}}
+  set: {models.experts.figures.experts: 20}
+  checks:
+    - {table: replica, row: {setup.request.engine: sglang, layout.name: TP 4}, expect: {experts_deal: true}}
+    - {table: replica, row: {setup.request.engine: sglang, layout.name: EP 8}, expect: {experts_deal: false}}
+    - {table: replica, row: {setup.request.engine: vllm, layout.name: EP 8}, expect: {experts_deal: true}}
+    - {table: replica, row: {setup.request.engine: sglang, layout.name: EP 16}, expect: {experts_deal: true}}
+    - {table: replica, row: {setup.request.engine: sglang, layout.name: EP 32}, expect: {experts_deal: false}}
+
+only a pinned layout writes answers:
+  scenario: {extends: toys/serving.yaml, grid: {models: experts, layout: [auto, TP 2, TP 4 + EP]}}
+  checks:
+    - {table: replica, row: {setup.request.layout: auto, layout.name: TP 4}, expect: {wanted: true}}
+    - {table: replica, row: {setup.request.layout: TP 2, layout.name: TP 2}, expect: {wanted: true, valid_gpus: 2}}
+    - table: replica
+      row: {setup.request.layout: TP 2, layout.name: TP 4}
+      expect: {wanted: false, valid: true, valid_gpus: 0, whole_experts: false}
+    - table: candidate
+      row: {replica.setup.request.layout: TP 2, replica.layout.name: TP 4}
+      expect: {fits: true, room: 0}
+    - table: replica
+      row: {setup.request.layout: TP 4 + EP, layout.name: TP 4}  # its experts could have been sliced
+      expect: {wanted: true, whole_experts: true}
+    - {table: replica, row: {setup.request.layout: TP 4 + EP, layout.name: TP 8}, expect: {wanted: false}}
 
 a run without expert parallelism needs an engine that cuts the blocks:
   scenario: *blocks

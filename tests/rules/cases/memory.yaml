@@ -56,6 +56,8 @@ experts on each kind of layout:
         expert_bytes: 3840e6 * 2 / 8 = 960e6
         full_token_bytes: 50000 / 4 = 12,500
         pools: 1
+        # Four GPUs' worth, since the other four hold copies.
+        reading_room_gib: (20 * 0.9 - 2.5 - (512.5e6 + 960e6 + 200e6 / 8 + 8192 * 256) / 2**30) * 4 = 56.41
     - table: replica
       row: {layout.name: EP 8}  # each GPU has all the dense weights, and a cache of its own
       expect:
@@ -64,17 +66,19 @@ experts on each kind of layout:
         most_requests: 256 * 8 = 2,048
         weights_gib: (4100e6 + 960e6 + 8192 * 256) / 2**30 = 4.714
         pool_bytes: (20 * 0.9 - 2.5) * 2**30 - 5_062_097_152 = 11,580,901,120
+        reading_room_gib: 11_580_901_120 / 2**30 * 8 = 86.28
     - table: candidate
       row: {replica.layout.name: EP 8}
       expect:
         room: floor(11_580_901_120 / (1792 * 50000)) * 8 = 1,032
     - table: replica
-      row: {layout.name: PP 2}  # the fuller stage has five of the nine layers, and one vocabulary table
+      row: {layout.name: TP 8 × PP 2}  # the fuller stage has five of the nine layers, and one vocabulary table
       expect:
         stage_share: 5 / 9 = 0.556
-        table_bytes: 50e6 * 2 = 100e6
-        weights_gib: ((3900e6 + 7680e6) * 5 / 9 + 100e6 + 8192 * 256) / 2**30 = 6.087
-        pool_bytes: (17 * 2**30 - 100e6 - 8192 * 256) * 9 / 5 - (3900e6 + 7680e6) = 21.093e9
+        table_bytes: 50e6 * 2 / 8 = 12.5e6
+        weights_gib: ((512.5e6 + 960e6) * 5 / 9 + 12.5e6 + 8192 * 256) / 2**30 = 0.775
+        pool_bytes: (15.5 * 2**30 - 12.5e6 - 8192 * 256) * 9 / 5 - (512.5e6 + 960e6) = 28.459e9
+        reading_room_gib: 0
         overlapped_tokens: 2048 * (2 + 1) = 6,144
 
 windows, state and compressed attention must fit at start-up:

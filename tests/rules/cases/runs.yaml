@@ -21,17 +21,22 @@ a closed loop, and one with more requests than fit:
         kv_tokens: floor(14_688_384_768 / 50000) = 293,767
         room: floor(14_688_384_768 / (1500 * 50000)) = 195  # at their mean length
         in_flight: 26
+        admitted: 26
         running: 26
-        tpot_ms: 0.67 + 0.35 * 25 + sqrt(5**2 + (0.15 * 25)**2) = 15.67
-        answer_ms: 500 * 15.67 = 7,835
+        splits: false
+        confidence: 2  # measured
+        slow: 1.25
+        fast: 0.7
+        tpot_ms: 5.67 + 0.41 * 25 = 15.92  # 0.09 × 25 ms of arithmetic hide in the 3 ms of room
+        answer_ms: 500 * 15.92 = 7,960
         ttft_ms: 140 + 60 * sqrt(25) = 440
-        output_tokens_per_s: 26 * 500 / (0.440 + 7.835) = 1,571
-        tpot_ms_low: 15.67 * 0.7 = 10.969
-        tpot_ms_high: 15.67 * 1.25 = 19.5875
+        output_tokens_per_s: 26 * 500 / (0.440 + 7.960) = 1,548
+        tpot_ms_low: 15.92 * 0.7 = 11.144
+        tpot_ms_high: 15.92 * 1.25 = 19.9
         ttft_ms_low: 440 * 0.4 = 176
         ttft_ms_high: 440 * 2 = 880
-        output_tokens_per_s_low: 26 * 500 / 8.275 / 1.25 = 1,257
-        output_tokens_per_s_high: 26 * 500 / 8.275 / 0.7 = 2,244
+        output_tokens_per_s_low: 26 * 500 / 8.4 / 1.25 = 1,238
+        output_tokens_per_s_high: 26 * 500 / 8.4 / 0.7 = 2,211
     - table: run
       row: {latency_stat: mean}
       expect:
@@ -43,8 +48,11 @@ a closed loop, and one with more requests than fit:
     - table: run
       row: {concurrency: 585}  # three times what fits, so each waits for two whole requests first
       expect:
+        admitted: 195
         running: 195
-        ttft_ms: 3 * (140 + 60 * sqrt(194)) + 2 * 500 * (0.67 + 0.35 * 194 + sqrt(5**2 + (0.15 * 194)**2)) = 101,024
+        step_arithmetic_ms: 0.15 * 194 - 5 * 0.6 = 26.1  # it is now longer than reading the weights
+        tpot_ms: 5.67 + 0.41 * 194 + (0.09 * 194 - 3) = 99.67
+        ttft_ms: 3 * (140 + 60 * sqrt(194)) + 2 * 500 * 99.67 = 102,597
     - {table: run, row: {load: offline}, expect: {in_flight: 195}}
     - {table: run, row: {concurrency: 3}, expect: {answer_ms: 0, tpot_ms: null, kv_tokens: null, mfu: null}}
 
@@ -55,7 +63,7 @@ a long queue, by its median:
   checks:
     - table: run
       expect:
-        ttft_ms: 2 * (140 + 60 * sqrt(194) * 0.6) + 500 * (0.67 + 0.35 * 194 + sqrt(5**2 + (0.15 * 194)**2)) = 50,331
+        ttft_ms: 2 * (140 + 60 * sqrt(194) * 0.6) + 500 * 99.67 = 51,118
 
 where a token's time goes:
   scenario: {extends: toys/serving.yaml}
@@ -68,17 +76,18 @@ where a token's time goes:
       expect:
         step_fixed_ms: 0.9 + 16 * 0.04 = 1.54
         step_weights_ms: 5 + 19.2 - 16.8 / (1 + 16 * 0.0625) = 15.8
-        step_arithmetic_ms: sqrt(5**2 + (16 * 0.13752)**2) - 5 = 0.462729
+        step_arithmetic_ms: 16 * 0.13752 * 0.4 = 0.880128
         step_cache_ms: 0.17 + 16 * 0.17 * 0.6 = 1.802
         step_stall_ms: 16 * 0.2224 * 0.6 = 2.13504
-        tpot_ms: 1.54 + 15.8 + 0.462729 + 1.802 + 2.13504 = 21.739769
-        mfu: 17 * 0.1578 / 2 / (21.739769 + 167.8 / 500) = 0.0608
-        bandwidth_utilisation: (11680e6 - 6720e6 / 2 + 17 * 75e6 / 2) / 1e9 / 21.739769 = 0.412
+        tpot_ms: 1.54 + 15.8 + 0.880128 + 1.802 + 2.13504 = 22.157168
+        mfu: 17 * 0.1578 / 2 / (22.157168 + 167.8 / 500) = 0.0596
+        bandwidth_utilisation: (11680e6 - 6720e6 / 2 + 17 * 75e6 / 2) / 1e9 / 22.157168 = 0.404
     - table: run
       row: {concurrency: 25}
       expect:
         step_fixed_ms: 1.46 + 24 * 0.04 / 8 = 1.58
         step_cache_ms: 0.17 + 24 * 0.17 / 8 = 0.68
+        step_arithmetic_ms: 24 * 0.029175 * 0.4 = 0.28008
         kv_tokens: floor((16 * 2**30 - 5_062_097_152) / 50000) * 8 = 1,938,840  # eight caches
         room: floor((16 * 2**30 - 5_062_097_152) / 75e6) * 8 = 1,288
 

@@ -17,6 +17,10 @@ a dense model on one GPU and on two:
         activation_ms: 10 * 2000 * 125 / 1e9 = 0.0025
         pair_flops: 400e3
         wait_power: 0.5
+        hidden_share: 1 - 0.4 = 0.6
+        host_ms: 40 / 1000 = 0.04
+        converting_us: 0
+        reduced_bytes: 10 * 2 * (2000 * 2) * 2 = 160e3  # two syncs a layer each pass a 16-bit vector twice
         peak_token_ms: 2 * (450e6 + 1500e6) / 1e11 = 0.039
     - table: request
       expect: {context: 1750, longest_tokens: 1750, output_tokens: 500, prefix_hit_rate: 0.2, memory_utilization: 0.9}
@@ -35,6 +39,7 @@ a dense model on one GPU and on two:
         cache_attention_ms: 1500 * 400e3 / (1e11 * 0.3) = 0.02
         interruption: 0.628 * 1000 / (1000 + 2048 / 8) = 0.5
         stall_share: 0.5 / 500 = 0.001
+        peak_answer_ms: 0.039 + 1500 * 400e3 / 1e11 = 0.045
         peak_token_ms: 0.039 + 1500 * 400e3 / 1e11 + (1000 * 0.039 + 3e11 / 1e11) / 500 = 0.129  # and 1/500 of a prompt
     - table: replica
       row: {layout.name: 1 GPU}
@@ -45,6 +50,7 @@ a dense model on one GPU and on two:
         dense_token_ms: 450e6 / 20e9 + 0.075 + 0.0025 = 0.1
         link_token_ms: 0
         token_ms: 0.1
+        answer_ms: 0.1 * 1.5 = 0.15
         launch_ms: 0.5 * 100 = 50
     - table: candidate
       row: {replica.layout.name: 1 GPU}
@@ -52,10 +58,12 @@ a dense model on one GPU and on two:
         prefill_ms: 1000 * 0.1 + 15 = 115
         read_bytes: 1500 * 50000 = 75e6
         cache_ms: 75e6 / 0.5e9 + 0.02 = 0.17
-        base_ms: 0.5 + 0.17 = 0.67
-        request_ms: 0.17 + (115 + 50 * 0.5) * 0.001 + 0.04 = 0.35  # its cache, its prompt, the host
-        weights_ms: 5
-        token_ms: 0.1 * 1.5 = 0.15
+        base_ms: 0.5 + 5 + 0.17 = 5.67
+        token_ms: 0.15 * 0.6 = 0.09
+        hidden_ms: 5 * 0.6 = 3
+        writing_ms: 0.17 + 0.04 + 0.15 * 0.4 = 0.27  # its cache, the host, and the arithmetic that never hides
+        unshared_ms: 0
+        request_ms: 0.27 + (115 + 50 * 0.5) * 0.001 = 0.41  # with its prompt
         first_ms: 10 + sqrt(50**2 + (115 + 5)**2) = 140
         queue_ms: (115 + 50 * 0.1) * 0.5 = 60
     - table: replica
@@ -65,14 +73,17 @@ a dense model on one GPU and on two:
         weights_ms: 5 / 2 = 2.5
         link_bytes_per_ms: 100e6 * 0.4 = 40e6
         link_token_ms: 10 * 2 * (2000 * 2) * 2 * (1 / 2) / 40e6 = 0.002  # each sync sends half a vector, twice
-        token_ms: (0.0225 + 0.075) / 2 + 0.0025 + 0.002 = 0.05325
+        arithmetic_ms: (0.0225 + 0.075) / 2 + 0.0025 = 0.05125
+        token_ms: 0.05125 + 0.002 = 0.05325
+        answer_ms: 0.05325 * 1.5 = 0.079875
     - table: candidate
       row: {replica.layout.name: TP 2}
       expect:
         prefill_ms: 1000 * 0.05325 + 15 / 2 = 60.75
-        base_ms: 0.7 + 0.17 / 2 = 0.785
-        request_ms: 0.085 + (60.75 + 70 * 0.5) * 0.001 + 0.04 = 0.22075
-        token_ms: 0.05325 * 1.5 = 0.079875
+        base_ms: 0.7 + 2.5 + 0.17 / 2 = 3.285
+        writing_ms: 0.085 + 0.04 + 0.079875 * 0.4 = 0.15695
+        request_ms: 0.15695 + (60.75 + 70 * 0.5) * 0.001 = 0.2527
+        token_ms: 0.079875 * 0.6 = 0.047925
         first_ms: 10 + sqrt(70**2 + (60.75 + 2.5)**2) = 104.3
         queue_ms: (60.75 + 70 * 0.1) * 0.5 = 33.875
 
@@ -85,6 +96,9 @@ experts on each kind of layout:
         expert_width: 3840e6 / (8 * 16 * 2000 * 3) = 5,000
         expert_ms: 3840e6 / 8 / (1e11 * 0.2 / 2) = 0.048
         peak_token_ms: 2 * (1950e6 + 3840e6 / 8) / 1e11 = 0.0486
+        expert_bytes_per_ms: 1e9 * 0.4 = 0.4e9
+        network_bytes_per_ms: 50e6 / 8 * 0.4 = 2.5e6
+        copy_bytes: 8 * 2000 * 4 = 64e3  # in each of eight layers, four bytes for each number
     - table: deployment
       expect:
         peak_token_ms: 0.0486 + 0.006 + (1000 * 0.0486 + 3) / 500 = 0.1578
@@ -96,35 +110,26 @@ experts on each kind of layout:
         weights_ms: 5
         experts_ms: 7680e6 / (1e9 * 0.4) = 19.2
         token_ms: 0.1 + 0.048 * (1 + 500 / 5000) = 0.1528  # narrow experts run slower
+        answer_ms: 0.1528 * 1.5 = 0.2292
+        reading_ms: 5 + 19.2 = 24.2
     - table: candidate
       row: {replica.layout.name: 1 GPU}
       expect:
         prefill_ms: 1000 * 0.1528 + 15 = 167.8
-        base_ms: 0.9 + 19.2 + 0.17 = 20.27
-        request_ms: 0.17 + (167.8 + (90 + 19.2) * 0.5) * 0.001 + 0.04 = 0.4324
+        base_ms: 0.9 + 24.2 + 0.17 = 25.27
+        writing_ms: 0.17 + 0.04 + 0.2292 * 0.4 = 0.30168
+        request_ms: 0.30168 + (167.8 + (90 + 19.2) * 0.5) * 0.001 = 0.52408
         untouched_ms: 19.2 * 7 / 8 = 16.8
         waking: 2 / 16 = 0.125
-        token_ms: 0.1528 * 1.5 = 0.2292
+        token_ms: 0.2292 * 0.6 = 0.13752
         first_ms: 10 + sqrt(90**2 + (167.8 + 5 + 19.2)**2) = 222.0
         queue_ms: (167.8 + 90 * 0.1) * 0.5 = 88.4
-        lone_ms: 0.9 + 5 + 19.2 / 8 + 0.17 = 8.47
-    - table: replica
-      row: {layout.name: PP 2}
-      expect:
-        overlap: (1 + 0.2) / 2 = 0.6
-        cache_share: 1 / 2 = 0.5
-    - table: candidate
-      row: {replica.layout.name: PP 2}
-      expect:
-        request_ms: (0.17 + 0.2224) * 0.6 + 0.04 = 0.27544
-        waking: 0.125 / 2 = 0.0625
-        token_ms: 0.2292 * 0.6 = 0.13752
-        queue_ms: (167.8 * 0.6 + 90 * 0.1) * 0.5 = 54.84
     - table: replica
       row: {layout.name: TP 8 × PP 4}
       expect:
         spans_servers: false  # each stage is inside one
         confidence: 4  # extrapolated, as it is larger than a server
+        slow: 2
         overlap: (1 + 0.2 * 3) / 4 = 0.4
         step_bytes: 512.5e6 + 100e6 / 8 + 960e6 = 1,485e6
         dense_token_ms: 68.75e6 / 20e9 + 0.075 / 8 + 0.0025 = 0.0153125
@@ -135,19 +140,28 @@ experts on each kind of layout:
       expect:
         confidence: 2  # measured
         fixed_ms: (900 + 10 * 2 * 5 * (1 + 3) + 8 * 20) / 1000 = 1.46
-        experts_ms: 19.2 / 8 = 2.4
+        slow: 1.25
+        experts_ms: 19.2 / 8 * 1.25 = 3  # on the busiest GPU
+        cache_wait: 1 / 8 = 0.125
+        prompt_copies: 2
         cache_share: 1 / 8 = 0.125
         link_token_ms: 8 * (2 / 8) * (2000 * 2) * 2 * (7 / 8) / 40e6 = 0.00035  # a GPU's share of two trips a layer
+        link_answer_ms: 0.00035
         token_ms: 0.1528 / 8 + 0.00035 = 0.01945
+        answer_ms: 0.01945 * 1.5 = 0.029175
+        sending_ms: 0
     - table: candidate
       row: {replica.layout.name: EP 8}
       expect:
         prefill_ms: 1000 * 0.01945 + 15 / 8 = 21.325
-        base_ms: 1.46 + 2.4 + 0.17 = 4.03
-        request_ms: 0.17 / 8 + (21.325 + (146 + 2.4) * 0.5) * 0.001 + 0.04 / 8 = 0.121775
-        token_ms: 0.01945 * 1.5 = 0.029175
+        base_ms: 1.46 + 5 + 3 + 0.17 = 9.63
+        writing_ms: (0.17 + 0.04) / 8 + 0.029175 * 0.4 = 0.03792
+        unshared_ms: 1000 * 0.1 + 15 = 115
+        # A step reads sqrt(8) prompts side by side, so each holds all GPUs for 115 / sqrt(8) ms, and not 115 / 8.
+        request_ms: 0.03792 + (115 / sqrt(8) + 52.8 / 8 + 0.35 + (146 + 3) * 0.5) * 0.001 = 0.16003
+        token_ms: 0.029175 * 0.6 = 0.017505
         # One GPU does all 115 ms of the dense work. Only the experts' 52.8 are spread.
-        first_ms: 10 + sqrt(146**2 + (115 + 52.8 / 8 + 0.35 + 5 + 2.4)**2) = 205.1
+        first_ms: 10 + sqrt(146**2 + (115 + 52.8 / 8 + 0.35 + 5 + 3)**2) = 205.5
     - table: replica
       row: {layout.name: TP 16}
       expect:
@@ -158,6 +172,94 @@ experts on each kind of layout:
       row: {layout.name: EP 16}
       expect:
         link_bytes_per_ms: 50e6 / 8 * 0.4 = 2.5e6  # each GPU's own
+        prompt_copies: 1 - (1 / 2)**2 = 0.75  # unless both its experts are in its own server
+        link_answer_ms: 64e3 * 2 / 16 * (15 / 16) / 2.5e6 = 0.003
+        token_ms: 0.1528 / 16 = 0.00955  # between servers, traffic hides behind the arithmetic
+        answer_ms: 0.00955 * 1.5 = 0.014325
+        sending_ms: 0
+    - table: replica
+      row: {layout.name: EP 32}
+      expect:
+        prompt_copies: 3 * (1 - (3 / 4)**2) = 1.3125  # to each of three other servers
+
+a slow network outlasts the arithmetic:
+  scenario: {extends: toys/serving.yaml, grid: {models: experts}}
+  set: {gpus.toy.network_gbit: 5}
+  checks:
+    - table: replica
+      row: {layout.name: EP 16}
+      expect:
+        link_answer_ms: 64e3 * 2 / 16 * (15 / 16) / 0.25e6 = 0.03
+        sending_ms: 0.03 - 0.014325 = 0.015675
+    - table: candidate
+      row: {replica.layout.name: EP 16}
+      expect:
+        writing_ms: max(0.17 / 16, 0.015675) + 0.04 / 16 + 0.014325 * 0.4 = 0.023905  # its cache is read meanwhile
+
+a rack joins several servers by the fast link:
+  scenario: {extends: toys/serving.yaml, grid: {models: experts}}
+  set: {gpus.toy.scale_up_domain: 72, models.experts.figures.experts_per_token: 12}
+  checks:
+    - table: tuned
+      expect:
+        handover_bytes_per_ms: 100e6 * 0.4 = 40e6
+    - {table: replica, row: {layout.name: EP 8}, expect: {prompt_copies: 8}}  # twelve experts, on eight GPUs
+    - table: replica
+      row: {layout.name: EP 32}
+      expect:
+        spans_servers: false
+        fixed_ms: (900 + 10 * 2 * 5 * (1 + 5) + 8 * 20) / 1000 = 1.66
+        prompt_copies: 12
+        link_token_ms: 64e3 * 12 / 32 * (31 / 32) / 40e6 = 0.000581
+        token_ms: (0.1 + 0.048 * 6 * 1.1) / 32 = 0.013025  # six times the experts; the traffic still hides
+        split_confidence: 3  # similar, as on one server
+
+reading a cache partly overlaps with the arithmetic on it:
+  scenario: {extends: toys/serving.yaml}
+  set: {speed.base.cache_unhidden: 0.3}
+  checks:
+    - table: tuned
+      expect:
+        cache_hidden_share: 1 - 0.3 = 0.7
+    - table: candidate
+      expect:
+        cache_ms: 0.15 + 0.02 * 0.3 = 0.156  # the longer, and a share of the shorter
+
+stages of a pipeline work on different requests:
+  scenario: {extends: toys/serving.yaml}
+  runs: [{model: experts, gpu: toy, pp: 2, input_tokens: 1250, output_tokens: 500, prefix_hit_rate: 20%}]
+  checks:
+    - table: replica
+      expect:
+        overlap: (1 + 0.2) / 2 = 0.6
+        cache_share: 1 / 2 = 0.5
+        cache_wait: 0.6
+        answer_ms: 0.2292 * 0.6 = 0.13752
+    - table: candidate
+      expect:
+        writing_ms: 0.17 * 0.6 + 0.04 + 0.13752 * 0.4 = 0.197008
+        request_ms: 0.197008 + 0.2224 * 0.6 = 0.330448
+        waking: 0.125 / 2 = 0.0625
+        token_ms: 0.13752 * 0.6 = 0.082512
+        queue_ms: (167.8 * 0.6 + 90 * 0.1) * 0.5 = 54.84
+
+an older engine is slower at experts:  # the newest measurements are of 2026-07-18
+  scenario: {extends: toys/serving.yaml}
+  runs:
+    - {model: experts, gpu: toy, date: 2026-04-19}
+    - {model: experts, gpu: toy, date: 2024-01-01}
+    - {model: dense, gpu: toy, date: 2024-01-01}
+  checks:
+    - table: tuned
+      expect:
+        lateness: 1.5**(90 / 365.25) = 1.105
+    - table: tuned
+      row: 2  # at most a year counts
+      expect:
+        lateness: 1.5
+        layers_us: 900 * 1.5 = 1,350
+        expert_bytes_per_ms: 0.4e9 / 1.5 = 0.267e9
+    - {table: tuned, row: 3, expect: {lateness: 1}}
 
 windows, state and sparse attention:
   scenario: {extends: toys/serving.yaml, grid: {models: [windowed, sparse], kv_cache: [bf16, fp8]}}
@@ -217,6 +319,9 @@ small weights compute faster only where the GPU has their arithmetic:
         native_tflops: 0
         small_tflops: 100 * 0.75 = 75
         each_layer_us: 50 + 5 + 10 = 65
+        converting_us: 1.5 * 10 = 15  # for 1.5 billion dense weights
+        layers_us: 10 * 65 + 8 * (35 + 15) + 15 = 1,065
+        expert_bytes_per_ms: 1e9 * 0.4 * 0.8 = 0.32e9
 
 links, and the weaker evidence:
   scenario: {extends: toys/serving.yaml, grid: {models: experts, gpus: [toy-pcie, toy-mesh]}}
@@ -231,4 +336,5 @@ links, and the weaker evidence:
       row: {setup.request.gpu: toy-mesh, layout.name: TP 4}
       expect:
         link_gb_s: 140 * 3 / 7 = 60  # three of its seven links lead to the replica's other GPUs
-    - {table: candidate, expect: {slow: 1.5}}
+    - {table: setup, expect: {evidence_rank: 3}}  # the model's is similar, though the GPU's is measured
+    - {table: replica, expect: {slow: 1.5}}
