@@ -6,9 +6,10 @@ listed. An operator in a helper that several rules share gives a mutant in each 
 
 import sys
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
-from worked import cases, declaration, numeric_rules
+from worked import cases, checked_formula, declaration, numeric_rules
 
 from planner.formula import Cell, max_, min_, round_down, round_up
 from planner.formula.excel import spell
@@ -67,11 +68,16 @@ def mutants(formula):
                     yield replace(formula, criteria=(*criteria[:place], other, *criteria[place + 1 :]))
 
 
+@cache
+def _watched(table, name):
+    """The columns on which a column or a property depends, itself included."""
+    direct = {(cell.table, cell.name) for cell in checked_formula(table, name).cells()}
+    return direct.union(*map(sources, direct))
+
+
 def _fails(case, key, mutant):
     table, name = key
-    watching = [
-        item for item in case.expectations if key in {(item.table, item.name), *sources((item.table, item.name))}
-    ]
+    watching = [item for item in case.expectations if key in _watched(item.table, item.name)]
     if not watching or not case.evaluation.has(table):
         return False
     try:

@@ -77,6 +77,11 @@ def numeric_rules():
     ]
 
 
+def checked_formula(table, name):
+    """A column, or a property that is written out inside the columns that use it."""
+    return table().cell(name) if name in table.columns else getattr(table(), name)
+
+
 def worked_out(written):
     """The value of `working = answer`, once the two are seen to agree."""
     *working, answer = (side.strip() for side in str(written).split(" = "))
@@ -95,8 +100,7 @@ class Expectation:
 
     @cached_property
     def formula(self):
-        """A column, or a property that is written out inside the columns that use it."""
-        return getattr(self.table(), self.name) if self.name not in self.table.columns else self.table().cell(self.name)
+        return checked_formula(self.table, self.name)
 
     def found(self, evaluation):
         return np.broadcast_to(evaluation[self.formula], evaluation.rows(self.table))[self.row]
