@@ -19,7 +19,9 @@ a grid, the Calculator and a service each fill a row of the requests:
          ttft_seconds: null, by_rate: false, memory_utilization: 0.8, draft_tokens: 0, cautious: true, age_years: 0}
     - table: request
       row: {gpu: L40S}
-      expect: {context: 3000, output_tokens: 100, ttft_seconds: 4, by_rate: false, draft_tokens: 2, accepted_tokens: null}
+      expect:
+        {context: 3000, output_tokens: 100, ttft_seconds: 4, by_rate: false, draft_tokens: 2, accepted_tokens: null,
+         cautious: true}
     - table: request
       row: {gpu: H100-SXM}
       expect:

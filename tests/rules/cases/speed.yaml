@@ -224,6 +224,25 @@ reading a cache partly overlaps with the arithmetic on it:
     - table: candidate
       expect:
         cache_ms: 0.15 + 0.02 * 0.3 = 0.156  # the longer, and a share of the shorter
+    - table: candidate
+      row: {replica.layout.name: TP 2}
+      expect:
+        cache_ms: 0.156 / 2 = 0.078
+
+and the arithmetic may be the longer:
+  scenario: {extends: toys/serving.yaml}
+  set: {speed.base.cache_unhidden: 0.3, speed.base.cache_compute: 0.03}
+  checks:
+    - table: candidate
+      expect:
+        cache_ms: 0.2 + 0.15 * 0.3 = 0.245
+
+an encoder only reads:
+  scenario: {extends: toys/serving.yaml, grid: {models: encoder}}
+  checks:
+    - table: deployment
+      expect:
+        peak_token_ms: 1750 * 0.039 + 1750 * 1750 * 400e3 / 1e11 = 80.5  # a whole prompt; each token looks at all
 
 stages of a pipeline work on different requests:
   scenario: {extends: toys/serving.yaml}
@@ -278,6 +297,10 @@ windows, state and sparse attention:
       row: {replica.setup.request.model: windowed, replica.layout.name: 1 GPU}
       expect:
         read_bytes: 50000 * 1500 + 80000 * 1000 + 2 * 20e6 = 195e6  # the state is read and written
+    - table: candidate
+      row: {replica.setup.request.model: windowed, replica.layout.name: TP 2}
+      expect:
+        read_bytes: 195e6 / 2 = 97.5e6
     - table: tuned
       row: {setup.request.model: sparse, setup.kv_cache: fp8}
       expect:

@@ -40,7 +40,11 @@ what may be split, and what is handed over:
 
 a lone request, and more than the writing replica holds:
   scenario: {extends: toys/serving.yaml}
-  runs: [{<<: *run, concurrency: 1}, {<<: *run, concurrency: 585}, {<<: *run, model: experts, engine: sglang}]
+  runs:
+    - {<<: *run, concurrency: 1}
+    - {<<: *run, concurrency: 585}
+    - {<<: *run, model: experts, engine: sglang, concurrency: 1}
+    - {<<: *run, model: experts, concurrency: 585}
   checks:
     - table: run
       expect:
@@ -61,7 +65,36 @@ a lone request, and more than the writing replica holds:
         output_tokens_per_s: 195 * 1000 / 72.51 = 2,689
         step_stall_ms: 0
         mfu: 195 * 0.045 / 72.51 = 0.121  # of the replica that writes, which reads no prompts
-    - {table: run, row: 3, expect: {confidence: 2, slow: 1.6, fast: 0.8}}
+    - table: run
+      row: 3
+      expect:
+        confidence: 2  # measured
+        slow: 1.6
+        fast: 0.8
+        settled_answer_ms: 500 * (25.27 - 16.8) = 4,235  # most experts are idle
+    - table: run
+      row: 4  # the replica is full in every round
+      expect:
+        running: floor((17.5 * 2**30 - 11_782_097_152) / 75e6) = 93
+        answer_ms_round_0: &full 500 * (25.27 + 0.30168 * 92 + (0.13752 * 92 - 3) - 16.8 / (1 + 92 / 8)) = 30,666
+        answer_ms_round_1: *full
+        settled_answer_ms: *full
+
+prompts are read on a layout of their own:
+  scenario: {extends: toys/serving.yaml}
+  runs:
+    - {<<: *run, tp: 1, prefill_tp: 2, concurrency: 1}
+    - {<<: *run, model: experts, tp: 1, prefill_tp: 8, prefill_dp_attention: true, concurrency: 26}
+  checks:
+    - table: run
+      expect:
+        reading_rate: 2 / 60.75 = 0.0329
+        ttft_ms: 10 + sqrt(70**2 + (60.75 + 2.5)**2) + 60 + 25 / 2 = 176.8  # each GPU sends its half of the cache
+    - table: run
+      row: 2  # a step of all eight GPUs holds 8 × 2,048 tokens, and reads the experts once. Each GPU has a queue
+      expect:
+        reading_rate: 2 / (21.325 + 3 * 1000 / (8 * 2048)) = 0.0930
+        crowding: 2 * (8 * 1.5 + 50 / (21.325 + 3 * 1000 / (8 * 2048))) * 25 / 26 = 27.55
 
 # The two times are chosen so that 24 of the 26 requests are writing. An answer then takes 5,940 ms, and one ends every
 # 5,940 / 24 = 247.5 ms. Two prefill replicas are at work for 57.5 ms of those, and idle for 190. By Little's law the
