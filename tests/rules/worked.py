@@ -24,6 +24,7 @@ is only passed on or counted may stand alone.
 
 import math
 import pkgutil
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property, reduce
@@ -62,8 +63,8 @@ def tables():
 
 
 def declaration(table, name):
-    """What a column was declared by. Tables that inherit a rule share it."""
-    return table.columns[name]
+    """What a column was declared by. Tables that inherit a rule share it, as do a run's rounds of settling."""
+    return table.columns[re.sub(r"(?<=^answer_ms_round_)[1-9]\d*$", "1", name)]
 
 
 def numeric_rules():
@@ -74,6 +75,11 @@ def numeric_rules():
         for name, column in table.columns.items()
         if isinstance(column, Rule) and not column.unit.is_text
     ]
+
+
+def checked_formula(table, name):
+    """A column, or a property that is written out inside the columns that use it."""
+    return table().cell(name) if name in table.columns else getattr(table(), name)
 
 
 def worked_out(written):
@@ -94,8 +100,7 @@ class Expectation:
 
     @cached_property
     def formula(self):
-        """A column, or a property that is written out inside the columns that use it."""
-        return getattr(self.table(), self.name) if self.name not in self.table.columns else self.table().cell(self.name)
+        return checked_formula(self.table, self.name)
 
     def found(self, evaluation):
         return np.broadcast_to(evaluation[self.formula], evaluation.rows(self.table))[self.row]
