@@ -87,10 +87,15 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """For prefill: one real run in ten takes longer than this times the estimate."""
         return self.setup.split_confidence.split_slow
 
+    @rule("Cached for a prompt", u.ELEMENTS)
+    def prompt_elements(self) -> Formula:
+        """Once it has been read."""
+        return self.setup.model.cache_elements(self.input_tokens)
+
     @rule("Sending a prompt's cache", u.FINE_MS)
     def handing_ms(self) -> Formula:
-        """In split serving: the prompt's share of the request's cache, if one GPU sent it all."""
-        handed_bytes = self.request_gib * u.BYTES_PER_GIB * self.input_tokens / self.context
+        """In split serving, with one copy of any fixed state, if one GPU sent it all."""
+        handed_bytes = self.cache_bytes(self.prompt_elements, self.input_tokens) + self.setup.model.state_bytes
         return handed_bytes / self.tuned.handover_bytes_per_ms
 
     @rule("Steps that a prompt fills", u.FINE_AMOUNT)

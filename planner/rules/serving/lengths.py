@@ -71,6 +71,9 @@ class DeploymentLengths(Table):
     @rule("Cache for a request", u.FINE_GIB)
     def request_gib(self) -> Formula:
         """One copy of the model's memory of a conversation at full context, with any fixed state and draft."""
+        return (self.cache_bytes(self.request_elements, self.context) + self.setup.state_bytes) / u.BYTES_PER_GIB
+
+    def cache_bytes(self, elements: Formula, tokens: Formula) -> Formula:
+        """One copy, with the draft's."""
         setup = self.setup
-        cache = self.request_elements * setup.cache_element_bytes + setup.cache_extra_bytes * self.context
-        return (cache * setup.draft_cache_scale + setup.state_bytes) / u.BYTES_PER_GIB
+        return (elements * setup.cache_element_bytes + setup.cache_extra_bytes * tokens) * setup.draft_cache_scale

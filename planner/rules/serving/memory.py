@@ -141,7 +141,7 @@ class ReplicaMemory(ReplicaSplitting):
         """For each token in the window, through all stages."""
         model = self.setup.model
         elements = model.window_kv_elements * model.cache_scale / min_(self.shards, model.window_kv_heads)
-        return elements * self.setup.cache_element_bytes
+        return elements * self.setup.cache_element_bytes * self.setup.draft_cache_scale
 
     @rule("Fixed state on a GPU", u.BYTES)
     def state_bytes(self) -> Formula:

@@ -129,3 +129,15 @@ prefill sets the pace:
         settled_answer_ms: 540 / (1 - 27 / 166.025) = 644.9  # t = 100 × (5.67 + 0.27 × (t / 166.025 − 1))
         running: 540 / (166.025 - 27) = 3.884
         output_tokens_per_s: 100 * 1000 / 166.025 = 602.3
+
+a window and a fixed state are handed over whole, and the draft's cache with them:
+  # A token has 25,000 numbers in the growing cache and 40,000 in a window of 1,000. Six of ten layers keep a cache.
+  scenario: {extends: toys/serving.yaml, grid: {models: windowed, serving: split, draft_tokens: 2}}
+  checks:
+    - table: deployment
+      expect:
+        prompt_elements: 25000 * 1250 + 40000 * 1000 = 71,250,000
+        handing_ms: (71.25e6 * 2 * 7 / 6 + 20e6) / 2.5e6 = 74.5
+    - table: replica
+      expect:
+        window_token_bytes: 40000 * 2 * 7 / 6 = 93,333
