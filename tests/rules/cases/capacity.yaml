@@ -1,10 +1,10 @@
 # What a replica carries, and what stands in the way. speed.yaml and memory.yaml work out the parts used here.
 # With n other requests on the replica, in ms:
 #
-#                   a token takes                                                 the first token takes
-#   dense, 1 GPU    0.67 + 0.35 n + √(5² + (0.15 n)²)                             140 + 60 √n
-#   dense, TP 2     0.785 + 0.22075 n + √(2.5² + (0.079875 n)²)                   104.3 + 33.875 √n
-#   experts, 1 GPU  20.27 + 0.4324 n + √(5² + (0.2292 n)²) − 16.8 / (1 + n / 8)   222.0 + 88.4 √n
+#                   a token takes                                                     the first token takes
+#   dense, 1 GPU    5.67 + 0.41 n + max(0.09 n − 3, 0)                                140 + 60 √n
+#   dense, TP 2     3.285 + 0.2527 n + max(0.047925 n − 1.5, 0)                       104.3 + 33.875 √n
+#   experts, 1 GPU  25.27 + 0.52408 n + max(0.13752 n − 3, 0) − 16.8 / (1 + n / 8)    222.0 + 88.4 √n
 
 a replica takes the most users that meet both targets and fit:
   scenario: {extends: toys/serving.yaml, grid: {tokens_per_second: [50, 1], ttft_seconds: [null, 0.45]}}
@@ -17,23 +17,22 @@ a replica takes the most users that meet both targets and fit:
     - table: candidate
       row: {replica.layout.name: 1 GPU}
       expect:
-        spare_ms: 20 - 0.67 = 19.33
-        batch: 34 + 1 = 35  # a token takes 19.71 ms with 34 others, and 20.17 with 35
+        spare_ms: 20 - 5.67 = 14.33
+        batch: 34 + 1 = 35  # a token takes 19.67 ms with 34 others, and 20.17 with 35
         capacity: 35
-        slow: 1.25
-        slow_spare_ms: 20 / 1.25 - 0.67 = 15.33
-        slow_batch: 25 + 1 = 26  # against 16 ms: 15.67 with 25 others, and 16.11 with 26
+        slow_spare_ms: 20 / 1.25 - 5.67 = 10.33
+        slow_batch: 25 + 1 = 26  # against 16 ms: 15.92 with 25 others, and 16.33 with 26
         slow_capacity: 26
-        lone_ms: 0.67 + 5 = 5.67
-        wait_ms: 140
+        lone_ms: 5.67
+        in_time: 157 + 1 = 158  # with no limit, one more than fit
     - table: candidate
       row: {replica.layout.name: TP 2}
       expect:
-        batch: 61 + 1 = 62  # 19.73 ms with 61 others, and 20.02 with 62
-        slow_batch: 48 + 1 = 49  # 15.96 with 48, and 16.25 with 49
+        batch: 60 + 1 = 61  # 19.82 ms with 60 others, and 20.12 with 61
+        slow_batch: 47 + 1 = 48  # 15.91 with 47, and 16.21 with 48
     - table: candidate
       row: {replica.layout.name: TP 4}  # it does not suit the model
-      expect: {batch: 0, capacity: 0, lone_ms: 1e12, wait_ms: 1e12}
+      expect: {batch: 0, capacity: 0, lone_ms: 1e12}
     - table: deployment
       row: {request.ttft_seconds: 0.45}
       expect:
@@ -41,37 +40,31 @@ a replica takes the most users that meet both targets and fit:
     - table: candidate
       row: {deployment.request.ttft_seconds: 0.45, replica.layout.name: 1 GPU}
       expect:
-        batch: floor(((450 - 140) / 60)**2) + 1 = 27
-        slow_batch: floor(((450 / 1.25 - 140) / 60)**2) + 1 = 14
+        in_time: floor(((450 - 140) / 60)**2) + 1 = 27
+        slow_in_time: floor(((450 / 1.25 - 140) / 60)**2) + 1 = 14
+        batch: min(35, 27) = 27
+        slow_batch: min(26, 14) = 14
     - table: candidate
       row: {deployment.request.tokens_per_second: 1, replica.layout.name: 1 GPU}
       expect: {batch: 157, slow_batch: 157}  # all that fit
 
-the search settles on the right side of each of its first steps:
-  # With 1,024 requests a token takes 697.01 ms, with 2,048 it takes 1,374.53, and with 3,072 it takes 2,052.02.
-  scenario:
-    extends: toys/serving.yaml
-    grid: {models: experts, tokens_per_second: [1.435, 1.4346, 0.728, 0.7275, 0.488, 0.48732]}
-    ranges: {measured: {slow: 1}}  # so that both searches have the same target
+with experts, the batch is found both before and after arithmetic overflows:
+  scenario: {extends: toys/serving.yaml, grid: {models: experts, tokens_per_second: [50, 16, 125]}}
   checks:
     - table: candidate
-      row: {deployment.request.tokens_per_second: 1.435}  # 696.86 ms
-      expect: {search_1: 0, search_6: 1023, slow_search_1: 0, slow_search_6: 1023}
+      row: {deployment.request.tokens_per_second: 50}
+      expect:
+        spare_ms: 20 - 25.27 = -5.27  # only idle experts make the target reachable
+        batch: 7 + 1 = 8  # 19.98 ms with 7 others, and 21.06 with 8
+        slow_batch: 3 + 1 = 4  # against 16 ms: 14.62 with 3, and 16.17 with 4
     - table: candidate
-      row: {deployment.request.tokens_per_second: 1.4346}  # 697.06 ms
-      expect: {search_1: 1024, search_6: 1024, slow_search_1: 1024, slow_search_6: 1024}
+      row: {deployment.request.tokens_per_second: 16}
+      expect:
+        batch: 63 + 1 = 64  # against 62.5 ms: 62.06 with 63 others, and 62.75 with 64
+        slow_batch: 45 + 1 = 46  # against 50 ms: 49.51 with 45, and 50.21 with 46
     - table: candidate
-      row: {deployment.request.tokens_per_second: 0.728}  # 1,373.63 ms
-      expect: {search_1: 1024, slow_search_1: 1024}
-    - table: candidate
-      row: {deployment.request.tokens_per_second: 0.7275}  # 1,374.57 ms
-      expect: {search_1: 2048, slow_search_1: 2048}
-    - table: candidate
-      row: {deployment.request.tokens_per_second: 0.488}  # 2,049.18 ms
-      expect: {search_1: 2048, slow_search_1: 2048}
-    - table: candidate
-      row: {deployment.request.tokens_per_second: 0.48732}  # 2,052.04 ms
-      expect: {search_1: 3072, slow_search_1: 3072}
+      row: {deployment.request.tokens_per_second: 125}  # 8.47 ms alone, against 8
+      expect: {batch: 0, slow_batch: 0}
 
 a service's replica carries requests a second, by Little's law:
   scenario:
@@ -92,14 +85,14 @@ a service's replica carries requests a second, by Little's law:
     - table: candidate
       row: {replica.setup.request.model: experts, replica.layout.name: 1 GPU}
       expect:
-        batch: 32 + 1 = 33  # against 40 ms: 39.62 with 32 others, and 40.33 with 33
+        batch: 31 + 1 = 32  # against 40 ms: 39.33 with 31 others, and 40.08 with 32
         capacity: >-
-          33 * 1000 / (10 + sqrt(90**2 + 192**2) + 88.4 * sqrt(32)
-          + 500 * (20.27 + 0.4324 * 32 + sqrt(5**2 + (0.2292 * 32)**2) - 16.8 / (1 + 32 / 8))) = 1.607
-        slow_batch: 21 + 1 = 22  # against 32 ms: 31.66 with 21 others, and 32.40 with 22
+          32 * 1000 / (10 + sqrt(90**2 + 192**2) + 88.4 * sqrt(31)
+          + 500 * (25.27 + 0.52408 * 31 + (0.13752 * 31 - 3) - 16.8 / (1 + 31 / 8))) = 1.570
+        slow_batch: 21 + 1 = 22  # against 32 ms: 31.64 with 21 others, and 32.35 with 22
         slow_capacity: >-
           22 * 1000 / 1.25 / (10 + sqrt(90**2 + 192**2) + 88.4 * sqrt(21)
-          + 500 * (20.27 + 0.4324 * 21 + sqrt(5**2 + (0.2292 * 21)**2) - 16.8 / (1 + 21 / 8))) = 1.070
+          + 500 * (25.27 + 0.52408 * 21 - 16.8 / (1 + 21 / 8))) = 1.070
 
 each obstacle is named:
   scenario:
@@ -111,10 +104,13 @@ each obstacle is named:
     - table: verdict
       expect:
         before: 0
-        best_ms: 0.785 + 2.5 = 3.285  # as TP 2
+        fastest: 2  # TP 2
+        best_ms: 3.285
         best_first_ms: 10 + sqrt(70**2 + 63.25**2) = 104.3
         most_gpus: 2
-        usable_gib: 2 * 20.45 * 0.9 = 36.81
+        pooled_gpus: 2
+        together: true
+        splittable: false  # a dense model is not split unasked
         obstacle: 1
         quality_risk: false
     - table: verdict
@@ -129,6 +125,8 @@ each obstacle is named:
     - table: verdict
       row: {deployment.request.tokens_per_second: 400}  # 1000 / 3.285 = 304.4
       expect:
+        together: false
+        first_obstacle: 5
         obstacle: 5
         reason: {text: "Speed: needs 400.0 tokens/s for each user; the best layout gives 304.4."}
     - table: verdict
@@ -136,10 +134,10 @@ each obstacle is named:
       expect: {obstacle: 6, reason: {text: "First word: needed within 0.10 s"}}
     - table: candidate
       row: {deployment.request.ttft_seconds: 0.1, replica.layout.name: TP 2}
-      expect: {batch: 0, slow_batch: 0}
+      expect: {in_time: 0, slow_in_time: 0, batch: 0, slow_batch: 0}
     - table: candidate
       row: {deployment.request.tokens_per_second: 200, replica.layout.name: 1 GPU}  # 5.67 ms alone, against 5
-      expect: {batch: 0, wait_ms: 1e12}
+      expect: {batch: 0, capacity: 0}
     - table: verdict
       row: {deployment.request.context: 5000}  # past the trained 4,096
       expect: {obstacle: 1, quality_risk: true}
@@ -152,13 +150,37 @@ a model that fits nowhere, or lacks its kernels, takes nothing from the rows bef
   checks:
     - table: verdict
       row: {deployment.request.model: dense, deployment.request.gpu: toy}
-      expect: {obstacle: 4, best_ms: 1e12, best_first_ms: 1e12, most_gpus: 2}
+      expect:
+        obstacle: 4
+        best_ms: 1e12
+        most_gpus: 2
+        pooled_gpus: 2
+        largest_words: {text: the largest layout (2 GPUs) has 37.}  # 2 * 20.45 * 0.9
+    - table: verdict
+      row: {deployment.request.model: experts, deployment.request.gpu: toy}
+      expect:
+        most_gpus: 8 * 4 = 32  # a pipeline: 16 experts cannot be spread over more than 16 GPUs
+        pooled_gpus: 32
     - table: verdict
       row: {deployment.request.model: sparse, deployment.request.gpu: toy-ampere}
       expect: {obstacle: 3, reason: {text: No kernels}}
     - table: grid
       row: {model: dense, gpu: toy}
       expect: {feasible: false, fewest_gpus: null, gpu_month_usd: null, cost_per_month: null, tpot_ms: null}
+
+a pinned layout that does not suit the model is an obstacle:
+  scenario: {extends: toys/serving.yaml, grid: {layout: [TP 2, TP 4]}}
+  checks:
+    - table: grid
+      row: {asked_layout: TP 2}
+      expect: {fewest_gpus: 2, layout_name: {text: TP 2}}  # though one GPU would do
+    - table: verdict
+      row: {deployment.request.layout: TP 4}
+      expect:
+        before: 1 * 11 = 11
+        most_gpus: 0
+        obstacle: 7
+        reason: {text: "Layout: TP 4 does not suit"}
 
 an answer is 512 tokens unless that is over half the context:
   scenario: {extends: toys/serving.yaml, grid: {context: [1750, 701], output_tokens: null}}

@@ -169,3 +169,22 @@ so do the values of lengths, targets and margins:
         prefix_hit_rate_value: 0.5
         headroom_value: 0.1
         spare_replicas_value: 2
+
+the comparison finds its row on the axes of layouts, drafts and ways of serving:
+  scenario:
+    <<: *toy
+    grid:
+      {models: toy, gpus: toy, context: 1000, output_tokens: 20, users: 1, layout: [auto, 1 GPU, TP 2],
+       draft_tokens: [0, 2, 5], accepted_tokens: [1.25, 1.5, 2.5], serving: [auto, together, split],
+       spare_replicas: [0, 1]}
+    compare: {layout: TP 2, draft_tokens: 5, accepted_tokens: 2.5, serving: split}
+  checks:
+    - table: shown
+      expect:  # each is the third value, and the spares change fastest
+        serving_offset: 2 * 2 = 4
+        accepted_tokens_offset: 2 * (3 * 2) = 12
+        draft_tokens_offset: 2 * (3 * 3 * 2) = 36
+        layout_offset: 2 * (3 * 3 * 3 * 2) = 108
+        first: 1 + 4 + 12 + 36 + 108 = 161
+        draft_tokens_value: 5
+        accepted_tokens_value: 2.5

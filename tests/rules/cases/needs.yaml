@@ -54,17 +54,15 @@ a service needs GPUs for its peak, its regions, its headroom and its spares:
       expect:
         sized_load: 100 / 3 * 1.25 = 41.67  # in each region
         spare_replicas: 1
-        gpus_as_1: ceil(41.67 / 3) + 1 = 15
-        gpus_as_2: (ceil(41.67 / (8000 / 980)) + 1) * 2 = 14
-        gpus_as_3: null  # the toy cannot be a pipeline
+        # GPUs, plus the layout's number in sixteenths.
+        as_together_result: min(ceil(41.67 / 3) + 1 + 1 / 16, (ceil(41.67 / (8000 / 980)) + 1) * 2 + 2 / 16) = 14.125
         feasible: true
-        fewest_gpus: min(15, 14) = 14
+        fewest_gpus: 14
         layout: 2  # TP 2
         capacity: 8000 / 980 = 8.163
         limit_number: 3
         limit: {text: speed target}
-        slow_gpus_as_2: (ceil(41.67 / (6000 / 984)) + 1) * 2 = 16
-        slow_gpus: 16
+        slow_gpus: (ceil(41.67 / (6000 / 984)) + 1) * 2 = 16
         fast_gpus: (ceil(41.67 / (8000 / 980 / 0.8)) + 1) * 2 = 12
     - table: need
       row: {load.service: chat}
@@ -83,6 +81,12 @@ a service needs GPUs for its peak, its regions, its headroom and its spares:
         own_gpus: 26 + 4 + 6 + 6 = 42
         gpus: 14 * 3 = 42
         replicas: 42 / 2 = 21
+        pooled: false
+        split: 0
+        prefill_gpus: 0
+        decode_gpus: 42
+        together_gpus: 42
+        gpus_per_load: 2 / (8000 / 980) = 0.245
         gpus_low: 12 * 3 = 36
         gpus_high: 16 * 3 = 48
         unserved: 0
@@ -107,12 +111,10 @@ a service needs GPUs for its peak, its regions, its headroom and its spares:
     - table: estimate
       row: {load.service: users}
       expect:
-        gpus_as_1: ceil(7 / 3) + 1 = 4
-        gpus_as_2: (ceil(7 / 8) + 1) * 2 = 4
+        as_together_result: min(ceil(7 / 3) + 1 + 1 / 16, (ceil(7 / 8) + 1) * 2 + 2 / 16) = 4.0625
         layout: 1  # the smaller replica wins a tie
         capacity: 3
-        slow_gpus_as_1: ceil(7 / 1) + 1 = 8
-        slow_gpus: (ceil(7 / 6) + 1) * 2 = 6  # sized afresh, on TP 2
+        slow_gpus: (ceil(7 / 6) + 1) * 2 = 6  # sized afresh, on TP 2: single GPUs would take 7 + 1
         fast_gpus: ceil(7 / (3 / 0.8)) + 1 = 3  # on the same layout
 
 the cautious estimate sizes for the slow end:
@@ -146,8 +148,8 @@ a migration changes the need from its quarter:
       expect:
         test: 1 + 1 = 2
         deployment: 2  # the second phase's
-        before: 1 * 10 = 10  # ten layouts for each deployment
-        candidate: 10 + 1 = 11
+        before: 1 * 11 = 11  # eleven layouts for each deployment
+        candidate: 11 + 1 = 12
 
 a speed target can be at risk, or out of reach:
   scenario:
@@ -191,6 +193,7 @@ a speed target can be at risk, or out of reach:
         gpus_low: 12
         gpus_high: 12
         replicas: null
+        prefill_gpus: null
         average_gpus: 12 * 0.1 = 1.2
 
 a service that is bought by the token needs no GPUs:
