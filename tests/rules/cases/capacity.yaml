@@ -48,6 +48,16 @@ a replica takes the most users that meet both targets and fit:
       row: {deployment.request.tokens_per_second: 1, replica.layout.name: 1 GPU}
       expect: {batch: 157, slow_batch: 157}  # all that fit
 
+the cautious estimate leaves less time for the first word:
+  scenario: {extends: toys/serving.yaml, grid: {ttft_seconds: [0.45, 0.15]}, assumptions: {estimate: cautious}}
+  checks:
+    - table: candidate
+      expect:
+        in_time: floor(((450 / 1.25 - 140) / 60)**2) + 1 = 14
+    - table: candidate
+      row: {deployment.request.ttft_seconds: 0.15}  # 140 * 1.25 = 175 ms alone
+      expect: {in_time: 0}
+
 with experts, the batch is found both before and after arithmetic overflows:
   scenario: {extends: toys/serving.yaml, grid: {models: experts, tokens_per_second: [50, 16, 125]}}
   checks:
@@ -64,7 +74,7 @@ with experts, the batch is found both before and after arithmetic overflows:
         slow_batch: 45 + 1 = 46  # against 50 ms: 49.51 with 45, and 50.21 with 46
     - table: candidate
       row: {deployment.request.tokens_per_second: 125}  # 8.47 ms alone, against 8
-      expect: {batch: 0, slow_batch: 0}
+      expect: {batch: 0, slow_batch: 0, lone_ms: 25.27 - 16.8 = 8.47}
 
 a service's replica carries requests a second, by Little's law:
   scenario:

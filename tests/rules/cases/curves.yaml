@@ -35,3 +35,9 @@ a point is a full replica's cost at a share of the top speed:
     - {table: curve, row: 2, expect: {last_point: 5 + 4 = 9}}
     - {table: curve, row: 3, expect: {last_point: 0, name: {text: toy-large (no price)}}}
     - {table: point, row: 11, expect: {feasible: true, cost_usd: null, drawn_speed: -1, drawn_usd: 1}}
+
+an encoder has no answers to cost:
+  scenario: {extends: toys/serving.yaml, grid: {models: encoder}}
+  checks:
+    - {table: point, expect: {feasible: true, cost_usd: null}}
+    - {table: curve, expect: {last_point: 0}}

@@ -39,7 +39,6 @@ GPUs, speed and cost for 126 users:
         limit_number: 3
         limit: {text: speed target}
         others: ceil(126 / 5) - 1 = 25  # the spare serves too
-        slowness: 1
         tpot_ms: 5.67 + 0.41 * 25 = 15.92
         ttft_ms: 140 + 60 * sqrt(25) = 440
         speed_margin_ms: 20 - 15.92 = 4.08
@@ -84,7 +83,6 @@ the cautious estimate sizes for the slow end:
         slow_gpus: 5
         fast_gpus: ceil(126 / (26 * 1.25 / 0.7)) = 3
         limit_number: 3
-        slowness: 1.25
         estimated_tpot_ms: 15.92
         tpot_ms: 15.92 * 1.25 = 19.9
         ttft_ms: 440 * 1.25 = 550

@@ -205,3 +205,24 @@ auto splits only to save a fifth:
     - table: grid
       row: {users: 44, asked_serving: together}
       expect: {splits: false, fewest_gpus: 11}
+
+# At a slow end of 1.25, a token may take 66.7 ms, so one GPU writes 7 answers, at 64 ms. A prefill replica reads
+# 384 / 509 / (0.05 * 1.25) = 12.07 prompts a second. Served together, one GPU takes 3 users.
+the slow end chooses between together and split afresh:
+  scenario:
+    extends: toys/wide.yaml
+    grid: {users: [100, 32], layout: [auto, TP 4]}
+    ranges: {similar: {split_slow: 1.25}}
+  checks:
+    - table: grid
+      row: {users: 100}
+      expect:  # under 0.8 * ceil(100 / 3) = 27.2
+        slow_gpus: ceil(100 / 7) + ceil(15 * 7000 / (1360 * 1.25) / 12.07) * 2 = 27
+    - table: grid
+      row: {users: 32}
+      expect:  # split, it would take 5 + 2 * 2 = 9
+        slow_gpus: ceil(32 / 3) = 11
+    - table: grid
+      row: {users: 32, asked_layout: TP 4}
+      expect:
+        slow_as_together_result: ceil(32 / 10) * 4 + 3 / 16 = 16.1875

@@ -174,6 +174,56 @@ every step of prefill reads all the experts:
         # Each GPU has steps of its own, and the busiest reads its experts in 3 ms.
         prompt_ms: 1000 * (0.1528 + 2 * 64000 * 7 / 8 / 40e6) / 8 + 15 / 8 + 1000 / 2048 / 8 * 3 = 21.51
 
+# On one GPU, a token takes 25.27 + 0.30168 n + max(0.13752 n − 3, 0) − 16.8 / (1 + n / 8) ms, and 72 requests fit.
+# A prompt takes 177.175 ms, and is handed over 95 + √(90² + 192²) ms after it is sent. The slow end is twice as slow.
+a decode replica wakes more experts as it fills:
+  scenario:
+    extends: toys/serving.yaml
+    grid: {models: experts, tokens_per_second: [20, 14, 40]}
+    gpus: {toy: {evidence: similar}}
+    plan: {start: 2027-Q1, quarters: 1}
+    orders: []
+    services:
+      chat:
+        {model: experts, gpu: toy, requests_per_second: 10, input_tokens: 1250, output_tokens: 500,
+         prefix_hit_rate: 20%, tokens_per_second: 14, ttft_seconds: 10}
+  checks:
+    - table: candidate
+      row: {deployment.request.tokens_per_second: 20}
+      expect:
+        answers: 67 + 1 = 68  # against 50 ms: 49.90 with 67 others, and 50.37 with 68
+        slow_answers: 16 + 1 = 17  # against 25 ms: 24.50 with 16, and 25.02 with 17
+    - table: candidate
+      row: {deployment.request.tokens_per_second: 40}
+      expect: {answers: 17}
+    - table: candidate
+      row: {deployment.request.tokens_per_second: 14}
+      expect:
+        answers: 72
+        slow_answers: 37 + 1 = 38  # against 35.71 ms: 35.53 with 37, and 36.04 with 38
+        fed: >-
+          72 / (95 + sqrt(90**2 + 192**2) + 500 * (22.27 + 0.4392 * 71 - 16.8 / (1 + 71 / 8)))
+          / (0.9 / 177.175) = 0.5413
+        slow_fed: >-
+          38 / (95 + sqrt(90**2 + 192**2) + 500 * (22.27 + 0.4392 * 37 - 16.8 / (1 + 37 / 8))) / 2
+          / (0.9 / 177.175 / 2) = 0.4139
+    - table: candidate
+      row: {deployment.request.by_rate: true, deployment.request.ttft_seconds: 10}
+      expect:
+        load: 72 * 1000 / (500 * (22.27 + 0.4392 * 71 - 16.8 / (1 + 71 / 8))) = 2.783
+        slow_load: 38 * 1000 / (500 * (22.27 + 0.4392 * 37 - 16.8 / (1 + 37 / 8)) * 2) = 1.069
+
+with experts spread, each GPU of a prefill replica has its own queue:  # nothing smaller holds the model
+  scenario:
+    extends: toys/serving.yaml
+    grid: {models: experts, gpus: toy-small}
+    models: {experts: {figures: {split_heads: 1, pipelines: "no"}}}
+  checks:
+    - table: prefill
+      expect:
+        gpus: 8
+        half_load_wait_ms: (19.45 + 15 / 8 + 1000 / 2048 / 8 * 3) * 8 * 1.5 + 50 = 308.1
+
 a prefill replica needs room for two prompts:
   scenario:
     extends: toys/serving.yaml

@@ -22,6 +22,8 @@ each pool has whole replicas and spares in each region:
       chat: {<<: *busy, serving: split, layout: EP 8}
       free: *busy
       users: {<<: *service, concurrent_users: 300, serving: split, layout: EP 8}
+      spread: {<<: *service, concurrent_users: 300, regions: 3, serving: split, layout: EP 8}
+      quiet: {<<: *service, requests_per_second: 1, serving: split, layout: EP 8}
       bought: {<<: *busy, api: shop}
   checks:
     - table: candidate
@@ -84,9 +86,16 @@ each pool has whole replicas and spares in each region:
         gpus: (ceil(375 / 87) + 2) * 8 + 36 = 92
         gpus_low: (ceil(375 / (87 / 0.625)) + 2) * 8 + 36 = 76
     - table: need
+      row: {load.service: spread}
+      expect:
+        region_gpus: (ceil(100 / 87) * 8 + ceil(2 * 3.125) * 2) * 3 - 58 = 32
+    - table: need  # however low the load, one replica of each pool stays
+      row: {load.service: quiet}
+      expect: {gpus: (1 + 2) * (8 + 2) = 30, hours_share: 1}
+    - table: need
       row: {load.service: bought}
       expect: {own_gpus: 90, gpus: 0, split: 0, prefill_gpus: 0, together_gpus: 0}
-    - {table: alert, expect: {split: 3, racks: 0}}
+    - {table: alert, expect: {split: 5, racks: 0}}
 
 self-hosting breaks even on one replica of each pool, and their spares:
   scenario:

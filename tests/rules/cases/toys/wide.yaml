@@ -1,5 +1,5 @@
 # What the cases of searches and of split services extend: a mixture of experts that runs on every layout, and on which
-# only three things take time. On one GPU, reading the weights takes 40 ms, reading a prompt 100 ms, and the host 4 ms for
+# only three things take time. On one GPU the weights take 40 ms to read, a prompt 100 ms, and the host 4 ms for
 # each other request. Served together, another's prompt also stalls each of 20 tokens by 2 * 100 / 20 = 10 ms.
 # With n other requests, in ms:
 #
