@@ -226,3 +226,16 @@ the slow end chooses between together and split afresh:
       row: {users: 32, asked_layout: TP 4}
       expect:
         slow_as_together_result: ceil(32 / 10) * 4 + 3 / 16 = 16.1875
+
+# EP 8 takes 140 ms over a first token. TP 8 hands a prompt over in 27.5 ms, and reads 102.5 / 171.25 / 0.0125 = 47.88
+# a second, or 53.75 / 122.5 / (0.0125 * 1.6) = 21.94 at the slow end.
+auto splits where nothing else meets the targets:
+  scenario: {extends: toys/wide.yaml, grid: {users: 87, layout: EP 8, ttft_seconds: 0.13}}
+  checks:
+    - table: grid
+      expect:
+        splits: true
+        together_gpus: null
+        fewest_gpus: 8 + ceil(87000 / (27.5 + 20 * 83) / 47.88) * 8 = 24
+        slow_gpus: ceil(87 / 25) * 8 + ceil(4 * 25000 / ((27.5 + 20 * 52) * 1.6) / 21.94) * 8 = 56
+    - {table: verdict, expect: {together: false, splittable: true, obstacle: 1}}
