@@ -197,3 +197,13 @@ def test_a_limit_that_only_idle_prefill_replicas_meet_is_missed():
     served = rows[rows.feasible]
     assert 0 < len(served) < len(rows)
     assert served.prefill_gpus.max() <= 20 * served.prefill_gpus.min()
+
+
+def test_a_split_row_that_is_too_slow_only_when_cautious_blames_speed(tmp_path):
+    """A split dense model is extrapolated, so its slow end is slower than that of serving together."""
+    grid = {"models": "llama-3.3-70b", "gpus": "H100", "context": 2000, "users": 1, "serving": "split"}
+    speeds = list(range(40, 120, 2))
+    scenario = {"grid": grid | {"tokens_per_second": speeds}, "assumptions": {"estimate": "cautious"}}
+    rows = result_of(tmp_path, scenario).grid
+    assert 0 < rows.feasible.sum() < len(rows)
+    assert rows.reason[~rows.feasible].str.startswith("Speed").all()

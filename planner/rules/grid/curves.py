@@ -49,7 +49,8 @@ class Curve(Table, title="Cost curves", prefix="curve"):
     def name(self) -> Formula:
         """With the reason, if it has no line."""
         first = Point((self.number - 1) * len(SPEED_SHARES) + 1)
-        return join(self.gpu, when(self.last_point == 0, if_(first.feasible, " (no price)", " (cannot serve)")))
+        why_not = if_(first.feasible, " (no price)", " (cannot serve)")
+        return join(self.gpu, when((self.last_point == 0) & first.deployment.writes, why_not))
 
 
 class Point(Sized, title="Points on the curves", prefix="point"):

@@ -228,7 +228,7 @@ class Need(Table, title="Needs", prefix="need"):
     def layout(self) -> Formula:
         """How a replica is spread over GPUs: TP splits each layer, PP makes stages, EP spreads experts."""
         pinned = self.profile.service.layout
-        tested = if_((self.estimate.position > 0) & (pinned != AUTO), pinned, AS_TESTED)
+        tested = if_((self.estimate.position > 0) & (pinned != AUTO) & (self.serving == TOGETHER), pinned, AS_TESTED)
         return when(self.on_own_gpus, if_(self.tested, tested, self.estimate.layout_name))
 
     @rule("Prefill layout", u.TEXT)

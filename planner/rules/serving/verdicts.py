@@ -19,7 +19,7 @@ from planner.rules import units as u
 from planner.rules.inputs.hardware import AUTO, LAYOUTS
 from planner.rules.inputs.models import Model
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
-from planner.rules.serving.capacity import NEVER_MS
+from planner.rules.serving.capacity import NEVER_MS, slowness_at
 from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.replicas import Replica
 
@@ -46,7 +46,9 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Best time for a token", u.MS)
     def best_ms(self) -> Formula:
         """For a single user, on that layout; very long if none fits."""
-        return self.fastest.lone_ms
+        fastest = self.fastest
+        split = fastest.apart.lone_ms * slowness_at(fastest.decode_slow, self.deployment.request.cautious)
+        return if_(self.deployment.must_split & (fastest.room > 0), split, fastest.lone_ms)
 
     @rule("Wait for the first token, at best", u.MS)
     def best_first_ms(self) -> Formula:
