@@ -31,6 +31,8 @@ needs_libreoffice = [
     pytest.mark.slow,
     pytest.mark.skipif(not has_libreoffice and not os.environ.get("CI"), reason="needs LibreOffice and python3-uno"),
 ]
+# Random edits may accept more tokens than they guess.
+NO_OTHER_WARNING = ("error::planner.errors.InputWarning", "ignore:.*accepted_tokens")
 ENGINES = ["formualizer", pytest.param("libreoffice", marks=needs_libreoffice)]
 
 

@@ -7,7 +7,7 @@ from functools import reduce
 import openpyxl
 import pandas as pd
 import pytest
-from support import built, edited, write_yaml
+from support import NO_OTHER_WARNING, built, edited, write_yaml
 
 import planner
 from planner.analysis.cases import BatchScenario, cases_of, run_case
@@ -20,7 +20,7 @@ from planner.scenario.raw import value_at
 from planner.workbook.layout.book import name_of
 from planner.workbook.layout.input_paths import INPUT_TABLES, declared_at, input_paths
 
-pytestmark = pytest.mark.filterwarnings("error::planner.errors.InputWarning")
+pytestmark = pytest.mark.filterwarnings(*NO_OTHER_WARNING)
 
 PLAN = """
 assumptions: {rental_trend: 5%, demand: high}

@@ -5,6 +5,7 @@ import random
 import pytest
 from support import (
     ENGINES,
+    NO_OTHER_WARNING,
     SCENARIOS,
     built,
     disagreements,
@@ -150,7 +151,7 @@ def test_edits_change_the_layout_and_rule_rows_out(tmp_path, engine):
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=needs_libreoffice) for seed in (5, 6, 7)])
 @pytest.mark.parametrize("scenario", [GRID, PLAN], ids=["grid", "plan"])
-@pytest.mark.filterwarnings("error::planner.errors.InputWarning")
+@pytest.mark.filterwarnings(*NO_OTHER_WARNING)
 def test_a_rebuild_of_a_saved_workbook_has_its_numbers_in_the_same_cells(tmp_path, scenario, seed):
     saved = saved_by_libreoffice(edit_both_ways(tmp_path, scenario, seed, 1.0 if seed == 5 else 0.2)[0])
     rebuilt, shown = built(tmp_path, saved, "rebuilt.xlsx"), stored_values(saved)
