@@ -8,6 +8,7 @@ from planner.workbook.checks.master import CALCULATOR_FAULT
 from planner.workbook.layout import blocks
 from planner.workbook.layout.book import Book
 from planner.workbook.sheets.headline import headline
+from planner.workbook.sheets.inputs import WAY_OF_SERVING
 from planner.workbook.xlsx.pages import FIRST_ROW, INPUTS
 from planner.workbook.xlsx.sheet import Area
 from planner.workbook.xlsx.styles import BODY, NOTE
@@ -15,7 +16,7 @@ from planner.workbook.xlsx.styles import BODY, NOTE
 ASKED = {
     "Your choice": "model gpu context users tokens_per_second",
     "More choices": "output_tokens ttft_seconds weights kv_cache engine prefix_hit_rate term headroom spare_replicas",
-    "How it is served": "serving layout draft_tokens accepted_tokens",
+    "How it is served": WAY_OF_SERVING,
 }
 ANSWERED = {
     "Cost": "fewest_gpus cost_per_month cost_per_month_low cost_per_month_high cost_per_user cost_per_m_output_tokens",

@@ -21,6 +21,7 @@ from planner.workbook.xlsx.styles import BODY, HEADER, INPUT, NOTE
 
 TYPE_HERE = "Type in the yellow cells, and everything else follows. A cell turns orange once it is changed."
 STATED_SERVICES = "stated_services"  # the defined name of the labels beside the figures
+WAY_OF_SERVING = "serving layout draft_tokens accepted_tokens"
 SERVICE_LINES = {
     "What it runs": "model gpu weights kv_cache engine api",
     "Demand": "requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch",
@@ -29,7 +30,7 @@ SERVICE_LINES = {
         "thinking_share thinking_tokens"
     ),
     "Targets and margins": "tokens_per_second ttft_seconds regions headroom spare_replicas",
-    "How it is served": "serving layout draft_tokens accepted_tokens",
+    "How it is served": WAY_OF_SERVING,
     "Load test": " ".join(name for name in Service.inputs() if name.startswith("measured_")),
     "Migration": "migration_quarter migration_model migration_gpu migration_weights",
     "Comparison": "compare_with",
@@ -73,7 +74,8 @@ def by_columns(book: Book, sheet: Sheet, table: type[Table], key: str, sections:
 def grid_inputs_sheet(book: Book) -> None:
     sheet = book.sheet("Grid inputs", "The grid has a row for every combination of these values. " + TYPE_HERE, INPUTS)
     usual = " ".join(GRID_AXES[:4])
-    sections = {"What to compare": usual, "Speed targets and other choices": " ".join(GRID_AXES[4:])}
+    others = " ".join(axis for axis in GRID_AXES[4:] if axis not in WAY_OF_SERVING.split())
+    sections = {"What to compare": usual, "Speed targets and other choices": others, "How it is served": WAY_OF_SERVING}
     by_columns(book, sheet, Axes, "number", sections)
 
 
