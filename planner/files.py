@@ -31,13 +31,17 @@ def read_bytes(path: Path, limit_mib: int) -> bytes:
     return content
 
 
-def read_text(path: Path, limit_mib: int) -> str:
-    """The file's text, in whichever usual encoding it was saved."""
+def encoding_of(content: bytes) -> str | None:
+    """Which of the usual encodings it is in, if it is text."""
     from chardet import detect  # slow to import
 
+    return detect(content, include_encodings=TEXT_ENCODINGS, max_bytes=max(len(content), 1))["encoding"]
+
+
+def read_text(path: Path, limit_mib: int) -> str:
+    """The file's text, in whichever usual encoding it was saved."""
     content = read_bytes(path, limit_mib)
-    encoding = detect(content, include_encodings=TEXT_ENCODINGS, max_bytes=limit_mib * MIB)["encoding"]
-    if encoding:
+    if encoding := encoding_of(content):
         with suppress(UnicodeDecodeError):
             return content.decode(encoding)
     raise InputError(f"{path} is not a text file. Save it as UTF-8.")

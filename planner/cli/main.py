@@ -17,6 +17,7 @@ from planner.cli.predict import predict
 from planner.cli.round_trip import diff, pull, roll
 from planner.cli.stopping import stoppable
 from planner.cli.streams import accept_any_text
+from planner.cli.traffic import traffic
 from planner.errors import InputError, InputWarning
 
 BAD_INPUT = 2
@@ -46,7 +47,22 @@ class _Planner(click.Group):
 
 @click.group(
     cls=_Planner,
-    commands=[init, build, table, explain, launch, batch, diff, pull, roll, list_catalog, inspect, predict, calibrate],
+    commands=[
+        init,
+        build,
+        table,
+        explain,
+        launch,
+        batch,
+        diff,
+        pull,
+        roll,
+        list_catalog,
+        inspect,
+        predict,
+        calibrate,
+        traffic,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="llm-capacity-planner")

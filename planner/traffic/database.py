@@ -1,0 +1,87 @@
+"""DuckDB, kept off the network and the disk, open to Ctrl-C, and with messages that quote no line of a log."""
+
+import os
+import re
+from collections.abc import Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from planner.errors import InputError
+from planner.progress import WAKE_SECONDS, Progress, threads
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+MEMORY_LIMIT_MB = 700  # leaves Python its share of 1 GB
+MOST_THREADS = 4  # each holds buffers of its own
+LARGEST_RECORD_MIB = 32
+PERCENT = 100
+SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,  # the ones that reach a network are not built in
+    "python_enable_replacements": False,
+    "temp_directory": "",  # nothing is spilled to disk
+    "memory_limit": f"{MEMORY_LIMIT_MB}MB",
+}
+# Words in DuckDB's message, and ours.
+CAUSES = {
+    "out of memory": f"it needs more than the limit of {MEMORY_LIMIT_MB} MB of memory. Read less at once",
+    "maximum_object_size|maximum line size": f"a line or a document is over the limit of {LARGEST_RECORD_MIB} MiB",
+    "gzip|zstd": "its compression is damaged, cut short, or not what its name says",
+    "unicode|utf-?8": "some of it is not UTF-8 text. Save it as UTF-8",
+    "malformed json|json transform": "it is not valid JSON, or it is cut short",
+    "csv|sniffing": "its separators or quotes are not those of a CSV file",
+    "parquet|magic bytes|thrift": "it is not a whole Parquet file",
+}
+
+
+class LineBreaksInCells(InputError):
+    """A CSV file that DuckDB can read on one thread only."""
+
+
+def quoted(text: str) -> str:
+    """A string in SQL."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+class Database:
+    def __init__(self, connection: "DuckDBPyConnection", progress: Progress) -> None:
+        self._connection = connection
+        self._progress = progress
+
+    def rows(self, sql: str, subject: str) -> list[tuple[Any, ...]]:
+        """The result of a query about the subject, which is the name of a file or an option."""
+        import duckdb
+
+        try:
+            return self._watched(sql)
+        except (duckdb.Error, UnicodeError) as error:
+            message = str(error).replace(subject, "").lower()
+        # Raised out here, so that DuckDB's error, which may quote a prompt, is not even its context.
+        if "null_padding in conjunction with quoted new lines" in message:
+            raise LineBreaksInCells(f"Cannot read {subject}: its cells hold line breaks.")
+        causes = (cause for words, cause in CAUSES.items() if re.search(words, message))
+        raise InputError(f"Cannot read {subject}: {next(causes, 'it is damaged, or holds values of the wrong kind')}.")
+
+    def _watched(self, sql: str) -> list[tuple[Any, ...]]:
+        with threads(1) as pool:
+            future = pool.submit(lambda: self._connection.execute(sql).fetchall())
+            try:
+                while not wait([future], WAKE_SECONDS).done:
+                    self._progress(max(0, int(self._connection.query_progress())), PERCENT)
+            finally:
+                while not future.done():
+                    self._connection.interrupt()
+                    wait([future], WAKE_SECONDS)
+            return future.result()
+
+
+@contextmanager
+def database(progress: Progress) -> Iterator[Database]:
+    import duckdb  # slow to import
+
+    with duckdb.connect(config=SETTINGS | {"threads": min(os.cpu_count() or 1, MOST_THREADS)}) as connection:
+        connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        connection.execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'")
+        yield Database(connection, progress)

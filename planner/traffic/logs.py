@@ -1,0 +1,155 @@
+"""Counting tables of requests, and of sums by step, in one pass."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from typing import Any
+
+from planner.errors import InputError
+from planner.traffic.database import Database
+from planner.traffic.options import Options
+from planner.traffic.reuse import add_ideal_hit_rates, add_turn_gaps
+from planner.traffic.rows import BAD_COUNT, BAD_TIME, BLANK, COUNTS, KEPT, NO_COUNT, NO_TIME, Rows, rows_of
+from planner.traffic.sources import Source
+from planner.traffic.tally import MOST_COUNTS, Interval, Reading, Span, Tally, check_counts, check_services, summed
+from planner.traffic.units import HOUR_S, MINUTE_S, US_PER_S
+
+MOST_UNREADABLE_SHARE = 0.1  # more than this, and more than one row, is a misreading and not a few bad lines
+FEWEST_STEPS_OF_SUMS = 3  # for times that are all on the hour to be no accident
+
+
+class _Counter:
+    """The tallies of some tables of one kind."""
+
+    def __init__(self, db: Database, tables: list[Rows], options: Options, subject: str) -> None:
+        self.db, self.tables, self.options, self.subject = db, tables, options, subject
+        self.sql = "(" + " UNION ALL ".join(f"({table.sql})" for table in tables) + ")"
+        self.services: defaultdict[str, Tally] = defaultdict(Tally)
+        self.rows_by_reason: Counter[int] = Counter()
+        self.notes: list[str] = []
+
+    def has(self, role: str) -> bool:
+        return any(role in table.roles for table in self.tables)
+
+    def counted(self, sql: str) -> list[tuple[Any, ...]]:
+        """The kept groups of a query whose first columns are a reason and a number of rows."""
+        groups = self.db.rows(f"{sql} LIMIT {MOST_COUNTS + 1}", self.subject)
+        check_counts(len(groups))
+        for reason, rows, *_ in groups:
+            self.rows_by_reason[reason] += rows
+        return [group for group in groups if group[0] == KEPT]
+
+    def tally(self, service: object) -> Tally:
+        tally = self.services[service if isinstance(service, str) else ""]
+        check_services(len(self.services))
+        return tally
+
+    def requests(self) -> Span | None:
+        """Group by minute, by prompt length and by answer length, all in one reading."""
+        keys = "reason, service" if self.options.by is not None else "reason"
+        service = "service" if self.options.by is not None else "''"
+        cached = "sum(least(cached, input)) FILTER (cached >= 0), sum(input) FILTER (cached >= 0)"
+        minute = f"time_us // {MINUTE_S * US_PER_S}"
+        groups = self.counted(
+            f"SELECT reason, if(grouping(minute) = 0, count(*), 0), count(*), {service}, minute, input, output, "
+            f"min(time_us), max(time_us), {cached if self.has('cached') else 'NULL, NULL'} "
+            f"FROM (SELECT *, {minute} AS minute FROM {self.sql}) "
+            f"GROUP BY GROUPING SETS (({keys}, minute), ({keys}, input), ({keys}, output))"
+        )
+        times_us = []
+        for _, _, count, name, at_minute, prompt, answer, first_us, last_us, hits, cacheable in groups:
+            tally = self.tally(name)
+            if at_minute is None:
+                role, tokens = ("output", answer) if prompt is None else ("input", prompt)
+                tally.lengths[role][tokens] = count
+                tally.totals[role] += tokens * count
+                continue
+            tally.load[at_minute * MINUTE_S] = count
+            tally.totals["requests"] += count
+            times_us += [first_us, last_us]
+            if hits is not None:
+                tally.totals["cached"] += hits
+                tally.totals["cacheable"] += cacheable
+        if not times_us:
+            return None
+        if not any(time % (HOUR_S * US_PER_S) for time in times_us) and len(set(times_us)) >= FEWEST_STEPS_OF_SUMS:
+            self.notes.append("Every time is on the hour. If a row is a sum, and not one request, give --step.")
+        return Span(min(times_us) / US_PER_S, max(times_us) / US_PER_S, MINUTE_S, self.tables[0].dated)
+
+    def step_s(self, starts_s: set[float]) -> float:
+        """Of rows that do not say when they end."""
+        gaps_s = (later - earlier for earlier, later in pairwise(sorted(starts_s)))
+        step_s = self.options.step_s or self.tables[0].layout.step_s or min(gaps_s, default=None)
+        if step_s is None:
+            raise InputError(f"{self.subject} has one time only. Give the seconds that a row covers with --step.")
+        return step_s
+
+    def sums(self) -> Span | None:
+        roles = [role for role in COUNTS if self.has(role)]
+        if any(role not in table.roles for role in roles for table in self.tables):
+            raise InputError(f"{self.subject} do not all count the same things. Read them one at a time.")
+        groups = self.counted(
+            f"SELECT reason, count(*), service, time_us / {US_PER_S}, end_us / {US_PER_S}, "
+            f"{', '.join(f'sum({role})' for role in roles)} FROM {self.sql} GROUP BY reason, service, time_us, end_us"
+        )
+        if not groups:
+            return None
+        intervals: defaultdict[object, list[Interval]] = defaultdict(list)
+        unended = {start_s for _, _, _, start_s, end_s, *_ in groups if end_s is None or end_s <= start_s}
+        usual_s = self.step_s({group[3] for group in groups}) if unended else 0
+        for _, _, name, start_s, end_s, *amounts in groups:
+            counts = dict(zip(roles, amounts, strict=True))
+            load = counts["requests"] if "requests" in counts else counts["input"] + counts["output"]
+            intervals[name].append((start_s, start_s + usual_s if start_s in unended else end_s, load))
+            if any(amounts) or self.options.by is None:
+                for role, amount in counts.items():
+                    self.tally(name).totals[role] += amount
+        every = [interval for found in intervals.values() for interval in found]
+        step_s = max(MINUTE_S, *(end_s - start_s for start_s, end_s, _ in every))
+        span = Span(min(item[0] for item in every), max(item[1] for item in every), step_s, self.tables[0].dated)
+        for name, found in intervals.items():
+            if self.options.by is None or name in self.services:
+                self.tally(name).load = span.stepped(found)
+        if self.has("cached") and not self.has("input"):
+            self.notes.append("There are cached tokens but no prompt tokens. Name their column with --input.")
+        return span
+
+
+def _check_readable(rows_by_reason: Counter[int], subject: str) -> None:
+    total = rows_by_reason.total() - rows_by_reason[BLANK]
+    for reason, words, fix in (
+        (BAD_TIME, NO_TIME, "--time, --time-unit and --date-format"),
+        (BAD_COUNT, NO_COUNT, "--input and --output"),
+    ):
+        if rows_by_reason[reason] > max(1, MOST_UNREADABLE_SHARE * total):
+            raise InputError(f"In {subject}, {rows_by_reason[reason]:,} of {total:,} rows have {words}. Check {fix}.")
+
+
+def read_logs(db: Database, sources: list[Source], options: Options, subject: str) -> tuple[Reading, list[str]]:
+    """The counts, and the names of the layouts."""
+    reasons: dict[str, int] = {}
+    tables = [rows_of(db, source, options, reasons) for source in sources]
+    if len({(table.sums, table.dated) for table in tables}) > 1:
+        raise InputError(f"{subject} mix requests with sums, or dates with other clocks. Read them one at a time.")
+    counter = _Counter(db, tables, options, subject)
+    span = counter.sums() if tables[0].sums else counter.requests()
+    _check_readable(counter.rows_by_reason, subject)
+    reasons |= {NO_TIME: BAD_TIME, NO_COUNT: BAD_COUNT}
+    dropped = +Counter({words: counter.rows_by_reason[number] for words, number in reasons.items()})
+    if span is None:
+        raise InputError(f"No row of {subject} is left. Dropped: {'; '.join(dropped) or 'empty rows'}.")
+
+    services = dict(counter.services)
+    reading = Reading(
+        span, services if options.by is not None else {}, summed(services.values()), dropped, counter.notes
+    )
+    if not tables[0].sums:
+        kept = f"(FROM {counter.sql} WHERE reason = {KEPT})"
+        if counter.has("hashes") and not counter.has("cached"):
+            add_ideal_hit_rates(db, kept, reading, options, subject)
+        if counter.has("parent") or counter.has("session"):
+            add_turn_gaps(db, kept, reading, subject, by_parent=not counter.has("session"))
+    if len(tables) > 1 and not span.dated:
+        reading.notes.append("The files have no dates, so their clocks are taken to share one zero.")
+    if any(table.layout.clock_period_s for table in tables):
+        reading.notes.append("Where the clock starts again, the rows are taken to follow those before.")
+    return reading, [table.layout.name for table in tables]

@@ -1,0 +1,86 @@
+"""From paths to a report."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+
+from planner.errors import InputError
+from planner.progress import Progress, unreported
+from planner.traffic.database import Database, LineBreaksInCells, database
+from planner.traffic.figures import figures_of
+from planner.traffic.formats import formats
+from planner.traffic.logs import read_logs
+from planner.traffic.metrics import read_metrics
+from planner.traffic.opening import File, opened
+from planner.traffic.options import Options
+from planner.traffic.results import Report
+from planner.traffic.series import metrics_format, series_of
+from planner.traffic.sources import source_of
+from planner.traffic.tally import Reading, Tally
+
+MOST_FILES = 400  # a year of daily files
+MOST_FILES_NAMED = 3
+NO_NAME = "(blank)"
+
+
+def _shown(services: dict[str, Tally], by: str) -> dict[str, Tally]:
+    """Busiest first. A value that may be a key, an address or a prompt gives way to a number."""
+    is_private = re.search(formats().private_columns, by, re.IGNORECASE)
+    ranked = sorted(services, key=lambda name: (-sum(services[name].load.values()), name))
+    shown = {}
+    for rank, name in enumerate(ranked, start=1):
+        is_plain = not is_private and re.fullmatch(formats().plain_value, name, re.IGNORECASE)
+        shown[name if is_plain else f"#{rank}" if name else NO_NAME] = services[name]
+    return shown
+
+
+def _read(db: Database, files: list[File], options: Options, parallel: bool) -> tuple[Reading, list[str]]:
+    """The counts, and the name of each file's format."""
+    subject = ", ".join(file.name for file in files) if len(files) <= MOST_FILES_NAMED else f"the {len(files)} files"
+    sources = [source_of(db, file, options, parallel) for file in files]
+    names = [name for source in sources if (name := metrics_format(source, options))]
+    if not names:
+        reading, names = read_logs(db, sources, options, subject)
+    elif len(names) == len(sources):
+        reading = read_metrics(
+            [item for source in sources for item in series_of(db, source, options)], options, subject
+        )
+    else:
+        raise InputError(f"{subject} mix metrics with logs, which would count requests twice. Read them one at a time.")
+    if all(source.has_more_pages for source in sources):
+        reading.notes.append("The export says that it has more pages. Fetch them, and give them all.")
+    return reading, names
+
+
+def read_traffic(
+    paths: Sequence[str | Path], options: Options | None = None, progress: Progress = unreported
+) -> Report:
+    """What some logs, or some metrics, say together. A file that is named twice is read once."""
+    options = options or Options()
+    distinct = list({os.path.realpath(path): Path(path) for path in paths}.values())
+    if not 1 <= len(distinct) <= MOST_FILES:
+        raise InputError(f"Give from 1 to {MOST_FILES} files.")
+    with ExitStack() as stack:
+        files = [stack.enter_context(opened(path)) for path in distinct]
+        db = stack.enter_context(database(progress))
+        try:
+            reading, names = _read(db, files, options, parallel=True)
+        except LineBreaksInCells:
+            reading, names = _read(db, files, options, parallel=False)
+    span, services = reading.span, _shown(reading.services, options.by or "")
+    if any(name.startswith("#") for name in services):
+        reading.notes.append("Services whose names may be keys, addresses or prompts are numbered, busiest first.")
+    return Report(
+        files=tuple(file.name for file in files),
+        formats=tuple(dict.fromkeys(names)),
+        first=datetime.fromtimestamp(span.first_s, UTC) if span.dated else None,
+        last=datetime.fromtimestamp(span.last_s, UTC) if span.dated else None,
+        duration_s=span.duration_s,
+        whole=figures_of(reading.whole, span),
+        services={name: figures_of(tally, span) for name, tally in services.items()},
+        dropped=dict(reading.dropped),
+        notes=tuple(reading.notes),
+    )
