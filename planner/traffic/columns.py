@@ -1,11 +1,11 @@
-"""Which column plays which role. A message names only columns that we or the user named: the rest may be a log's text."""
+"""Which column plays which role. Messages name only known columns: the other names may be a log's text."""
 
 from planner.errors import InputError
 from planner.traffic.formats import Layout, formats, plain
 from planner.traffic.options import NAMED_ROLES, Options
 from planner.traffic.sources import Column, Source, nested_sql
 
-NAMES_SUGGESTED = 4
+MOST_NAMES_LISTED = 4
 MEANINGS = {
     "time": "the time",
     "input": "the prompt's tokens",
@@ -60,14 +60,14 @@ def for_role(source: Source, layout: Layout, options: Options, role: str) -> lis
         return [column for name in layout.columns[role] for column in _declared(source, name)]
     found = matching(source, *formats().usual_names.get(role, []))
     if len(found) > 1 and role in NAMED_ROLES:
-        names = " and ".join(f"'{column.path[-1]}'" for column in found[:NAMES_SUGGESTED])
+        names = " and ".join(f"'{column.path[-1]}'" for column in found[:MOST_NAMES_LISTED])
         raise InputError(f"In {source.file.name}, {names} could each hold {MEANINGS[role]}. Choose with --{role}.")
     return found[:1]
 
 
 def lacking(source: Source, roles: list[str]) -> InputError:
     """The error for a file that has no column for these roles."""
-    wants = [f"{MEANINGS[role]} (such as {', '.join(formats().usual_names[role][:NAMES_SUGGESTED])})" for role in roles]
-    options = " and ".join(f"--{role} COLUMN" for role in roles)
+    wants = [f"{MEANINGS[role]} (such as {formats().usual_names[role][0]})" for role in roles]
+    options = ", ".join(f"--{role} COLUMN" for role in roles)
     header = " If the file has no header row, add one." if source.file.kind == "csv" else ""
     return InputError(f"{source.file.name} has no column for {' or '.join(wants)}. Give {options}.{header}")

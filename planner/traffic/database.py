@@ -27,7 +27,7 @@ SETTINGS: dict[str, Any] = {
 # Words in DuckDB's message, and ours.
 CAUSES = {
     "out of memory": f"it needs more than the limit of {MEMORY_LIMIT_MB} MB of memory. Read less at once",
-    "maximum_object_size|maximum line size": f"a line or a document is over the limit of {LARGEST_RECORD_MIB} MiB",
+    "maximum_object_size|maximum line size of": f"a line or a document is over the limit of {LARGEST_RECORD_MIB} MiB",
     "gzip|zstd": "its compression is damaged, cut short, or not what its name says",
     "unicode|utf-?8": "some of it is not UTF-8 text. Save it as UTF-8",
     "malformed json|json transform": "it is not valid JSON, or it is cut short",

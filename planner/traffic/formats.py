@@ -39,6 +39,7 @@ class SeriesNames:
     roles: dict[str, str]
     values: dict[str, str]
     multiples: dict[str, int]
+    server_labels: list[str]
     drop: list[Drop]
 
 

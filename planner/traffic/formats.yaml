@@ -1,5 +1,5 @@
 # How logs and metrics are spelt. Names match in any letter case, whatever separates their words, and at any depth of
-# nesting: `prompt_tokens` finds `usage.promptTokens`. docs/traffic.md has the meaning of each key.
+# nesting: `prompt_tokens` finds `usage.promptTokens`.
 
 usual_names:
   time: [timestamp, time, ts, datetime, date_time, date, created, created_at, start_time, started_at, start, request_time,
@@ -21,7 +21,7 @@ unit_words: {s: s, seconds: s, ms: ms, us: us, ns: ns}
 # Tried where a time is neither a number nor ISO 8601.
 date_formats: ["%d/%m/%y", "%m/%d/%y", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y-%m-%d",
   "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y", "%a, %d %b %Y", "%d/%b/%Y"]
-clock_formats: [" %H:%M:%S", " %H:%M:%S.%n", " %H:%M", " %I:%M:%S %p", " %I:%M:%S.%n %p", " %I:%M %p", ", %H:%M:%S",
+clock_formats: [" %H:%M:%S", " %H:%M:%S.%f", " %H:%M", " %I:%M:%S %p", " %I:%M:%S.%f %p", " %I:%M %p", ", %H:%M:%S",
   ", %I:%M:%S %p", " %H:%M:%S %z", ":%H:%M:%S %z", " %H:%M:%S GMT", ""]
 
 # Where a JSON document keeps its rows: a list, and perhaps a list in each of its items. The first that fits is taken.
@@ -104,6 +104,7 @@ series:
     rates: 'rate\(|/ ?s(ec)?\b|per second|\b[rq]ps\b'
     sums: 'increase\('
     counters: 'vllm:\w+_(total|bucket)\b'
+  server_labels: [instance, engine, model_name]
   multiples: {k: 1000, K: 1000, M: 1000000, Mil: 1000000, Bil: 1000000000}
   drop: [{reason: aborted or failed, column: finished_reason, matches: 'abort|error'}]
 

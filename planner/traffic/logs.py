@@ -47,7 +47,7 @@ class _Counter:
         """Group by minute, by prompt length and by answer length, all in one reading."""
         keys = "reason, service" if self.options.by is not None else "reason"
         service = "service" if self.options.by is not None else "''"
-        cached = "sum(least(cached, input)) FILTER (cached >= 0), sum(input) FILTER (cached >= 0)"
+        cached = "sum(if(cached > input, input, cached)), sum(input) FILTER (has_cached)"
         minute = f"time_us // {MINUTE_S * US_PER_S}"
         groups = self.counted(
             f"SELECT reason, if(grouping(minute) = 0, count(*), 0), count(*), {service}, minute, input, output, "
@@ -68,6 +68,7 @@ class _Counter:
             times_us += [first_us, last_us]
             if hits is not None:
                 tally.totals["cached"] += hits
+            if cacheable is not None:
                 tally.totals["cacheable"] += cacheable
         if not times_us:
             return None
@@ -97,7 +98,7 @@ class _Counter:
         unended = {start_s for _, _, _, start_s, end_s, *_ in groups if end_s is None or end_s <= start_s}
         usual_s = self.step_s({group[3] for group in groups}) if unended else 0
         for _, _, name, start_s, end_s, *amounts in groups:
-            counts = dict(zip(roles, amounts, strict=True))
+            counts = {role: amount for role, amount in zip(roles, amounts, strict=True) if amount is not None}
             load = counts["requests"] if "requests" in counts else counts["input"] + counts["output"]
             intervals[name].append((start_s, start_s + usual_s if start_s in unended else end_s, load))
             if any(amounts) or self.options.by is None:
@@ -106,6 +107,7 @@ class _Counter:
         every = [interval for found in intervals.values() for interval in found]
         step_s = max(MINUTE_S, *(end_s - start_s for start_s, end_s, _ in every))
         span = Span(min(item[0] for item in every), max(item[1] for item in every), step_s, self.tables[0].dated)
+        check_counts(len(intervals) * span.duration_s / step_s)
         for name, found in intervals.items():
             if self.options.by is None or name in self.services:
                 self.tally(name).load = span.stepped(found)

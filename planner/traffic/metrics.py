@@ -51,10 +51,8 @@ def _intervals(series: Series, step_s: float) -> list[Interval]:
 def _step_s(every: list[Series], options: Options, subject: str) -> float:
     gaps_s = [[later - earlier for earlier, later in pairwise(sorted(series.points))] for series in every]
     usual_s = [round(median_low(gaps), STEP_DECIMALS) for gaps in gaps_s if gaps]
-    if not (step_s := options.step_s or max(usual_s, default=0)):
+    if not (step_s := options.step_s or min(usual_s, default=0)):
         raise InputError(f"{subject} has one time only. Export a range of times.")
-    if not options.step_s and len(set(usual_s)) > 1 and any(series.values != "counters" for series in every):
-        return min(usual_s)
     return step_s
 
 
@@ -82,6 +80,22 @@ def _by_bucket(cumulative: Counter[float]) -> Counter[float]:
     bounds = sorted(cumulative)
     below = [0, *(cumulative[bound] for bound in bounds)]
     return +Counter({bound: cumulative[bound] - count for bound, count in zip(bounds, below, strict=False)})
+
+
+def _notes(every: list[Series], restarts: int) -> list[str]:
+    notes = ["Metrics count what was served, so an overloaded server hides some demand."]
+    if restarts:
+        notes.append(f"Counters that started again from zero: {restarts:,}. What they counted just before is lost.")
+    if len({len(series.points) for series in every}) > 1:
+        notes.append("Some series lack values that others have. A missing rate or sum counts as idle.")
+    servers: defaultdict[str, set[tuple[str | None, ...]]] = defaultdict(set)
+    for series in every:
+        servers[series.role].add(tuple(map(series.labels.get, formats().series.server_labels)))
+    if len(set(map(frozenset, servers.values()))) > 1:
+        notes.append("Some servers lack a metric that others have, so the lengths or the hit rate may be wrong.")
+    if servers.keys() & HISTOGRAMS.keys():
+        notes.append("Percentiles are the upper bounds of a histogram's buckets.")
+    return notes
 
 
 def read_metrics(found: list[Series], options: Options, subject: str) -> Reading:
@@ -120,9 +134,5 @@ def read_metrics(found: list[Series], options: Options, subject: str) -> Reading
     for tally in services.values():
         tally.lengths = {role: _by_bucket(counts) for role, counts in tally.lengths.items()}
 
-    notes = ["Metrics count what was served, so an overloaded server hides some demand."]
-    if restarts:
-        notes.append(f"Counters started again from zero {restarts:,} times. What they counted just before is lost.")
-    if roles & HISTOGRAMS.keys():
-        notes.append("Percentiles are the upper bounds of a histogram's buckets.")
+    notes = _notes(every, restarts)
     return Reading(span, dict(services) if options.by is not None else {}, summed(services.values()), +dropped, notes)

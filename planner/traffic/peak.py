@@ -18,10 +18,10 @@ class Ratio(NamedTuple):
     code: float
 
 
-# From github.com/Azure/AzurePublicDataset. In the hour-long traces of 2023, the busiest clock minutes have 8.37 and 9.75
-# requests a second, the busiest five minutes 7.46 and 4.00, and the whole 5.53 and 2.57. For a day, the busiest minute of
-# the conversation trace of 2024 is about 1.9 times its week's mean, read from the chart in the dataset's notebook. The
-# code trace's 3.5 there is below its ratio for an hour, which is kept.
+# From github.com/Azure/AzurePublicDataset. In the hour-long traces of 2023, the busiest clock minutes have 8.37 and
+# 9.75 requests a second, the busiest five minutes 7.46 and 4.00, and the whole 5.53 and 2.57. For a day, the busiest
+# minute of the conversation trace of 2024 is about 1.9 times its week's mean, read by eye from the dataset's notebook.
+# The code trace's 3.5 there is below its ratio for an hour, which is kept.
 RATIOS = (Ratio(MINUTE_S, 1, 1), Ratio(5 * MINUTE_S, 1.12, 2.44), Ratio(HOUR_S, 1.51, 3.80), Ratio(DAY_S, 1.9, 3.80))
 DECIMALS = 2
 

@@ -1,7 +1,7 @@
 """What requests share: blocks of their prompts, and conversations.
 
-Both need a table of all that was seen. A large log is thinned by the hash of the block or the conversation, so that each
-one that is kept is seen whole, and memory stays bounded.
+Both need a table of all that was seen. A large log is thinned by the hash of the block or the conversation, so that
+each one that is kept is seen whole, and memory stays bounded.
 """
 
 from math import ceil
@@ -41,21 +41,20 @@ def add_ideal_hit_rates(db: Database, kept: str, reading: Reading, options: Opti
         f"SELECT service, unnest(list) AS block, generate_subscripts(list, 1) - 1 AS place, input "
         f"FROM (SELECT service, input, {BLOCKS} AS list FROM {kept})"
     )
-    sized = f"SELECT service, hash(block) AS id, least({size}, greatest(input - place * {size}, 0)) AS tokens FROM ({blocks})"
+    tokens = f"least({size}, greatest(input - place * {size}, 0))"
+    sized = f"SELECT service, hash(block) AS id, {tokens} AS tokens FROM ({blocks})"
     sampled = f"id % {one_in} = 0"
     # Thinning estimates the tokens that are new. All tokens are counted, since a few blocks make most of the hits.
     distinct = (
         f"SELECT service, sum(tokens) AS tokens, max(tokens) FILTER ({sampled}) AS new FROM ({sized}) "
         f"GROUP BY service, if({sampled}, id, NULL)"
     )
-    hits = db.rows(
-        f"SELECT service, greatest(sum(tokens) - {one_in} * coalesce(sum(new), 0), 0) FROM ({distinct}) GROUP BY service",
-        subject,
-    )
+    hit_tokens = f"greatest(sum(tokens) - {one_in} * coalesce(sum(new), 0), 0)"
+    hits = db.rows(f"SELECT service, {hit_tokens} FROM ({distinct}) GROUP BY service", subject)
     tallies = [(reading.services[name], tokens) for name, tokens in hits if name in reading.services]
-    for tally, tokens in [*tallies, (reading.whole, sum(tokens for _, tokens in hits))]:
+    for tally, hit in [*tallies, (reading.whole, sum(tokens for _, tokens in hits))]:
         if tally.totals["input"]:
-            tally.ideal_hit_rate = tokens / tally.totals["input"]
+            tally.ideal_hit_rate = hit / tally.totals["input"]
     if one_in > 1:
         reading.notes.append(f"The hit rate is estimated from one block in {one_in:,}.")
 

@@ -24,7 +24,7 @@ KEPT, BLANK, BAD_TIME, BAD_COUNT, FIRST_OWN_REASON = range(5)
 
 @dataclass(frozen=True)
 class Rows:
-    """Its query gives time_us, end_us, service, reason, and each of COUNTS and LABELS."""
+    """Its query gives time_us, end_us, service, reason, has_cached, and each of COUNTS and LABELS."""
 
     source: Source
     layout: Layout
@@ -34,13 +34,17 @@ class Rows:
     dated: bool
 
 
-def _total(columns: list[Column], blank_is_zero: bool) -> str:
+def _total(columns: list[Column]) -> str:
     """Of several columns, all but the first may be blank."""
     parts = [
-        f"if({column.sql} IS NULL, 0, {number_sql(column)})" if blank_is_zero or index else number_sql(column)
+        f"if({_blank([column])}, 0, {number_sql(column)})" if index else number_sql(column)
         for index, column in enumerate(columns)
     ]
     return " + ".join(parts) or "NULL::DOUBLE"
+
+
+def _blank(columns: list[Column]) -> str:
+    return " AND ".join(f"coalesce({column.text}, '') = ''" for column in columns)
 
 
 def _unwound(db: Database, sql: str, period_s: int, file_name: str) -> str:
@@ -59,7 +63,9 @@ def _reason(roles: dict[str, list[Column]], clock: Clock, sums: bool) -> str:
     """The first reason to drop a row."""
     earliest_us, latest_us = clock.range_us
     largest = LARGEST_SUM if sums else LONGEST_REQUEST_TOKENS
-    checks = [f"{role} BETWEEN 0 AND {largest}" for role in COUNTS if role in roles]
+    checks = [f"{role} BETWEEN 0 AND {largest}" for role in COUNTS if role in roles and role != "cached"]
+    if "cached" in roles:
+        checks.append(f"coalesce(cached, 0) BETWEEN 0 AND {largest}")
     if not sums:
         checks += ["input = trunc(input)", "output = trunc(output)"]
     return (
@@ -88,7 +94,11 @@ def rows_of(db: Database, source: Source, options: Options, reasons: dict[str, i
         by = named(source, options.by, "by")
         check_services(len(set(by.sample)))
         values["service"] = f"coalesce({by.text}, '')"
-    values |= {role: _total(roles.get(role, []), blank_is_zero=sums or role == "cached") for role in COUNTS}
+    values |= {role: _total(roles.get(role, [])) for role in COUNTS}
+    values["has_cached"] = str("cached" in roles)
+    if sums:
+        idle = _blank([column for role in COUNTS for column in roles.get(role, [])])
+        values |= {role: f"if({idle}, 0, {values[role]})" for role in COUNTS if role in roles}
     values |= {role: f"nullif({roles[role][0].text}, '')" if role in roles else "NULL::VARCHAR" for role in LABELS}
     for drop in reversed(layout.drop):
         for column in matching(source, drop.column)[:1]:

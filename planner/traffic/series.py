@@ -68,8 +68,8 @@ def _number(text: str, role: str, file_name: str) -> float | None:
         if math.isfinite(number) and not re.search(r"/ ?(m|h|d)", found["unit"]):
             return number
     raise InputError(
-        f"In {file_name}, a value for {MEANINGS.get(role, 'a counter')} is negative, has a thousands separator, or has "
-        "a unit that is not known. Export it unformatted."
+        f"In {file_name}, a value for {MEANINGS.get(role, 'a counter')} is negative, has a thousands separator, "
+        "or has a unit that is not known. Export it unformatted."
     )
 
 
@@ -149,6 +149,9 @@ def metrics_format(source: Source, options: Options) -> str | None:
         return PROMETHEUS
     known = [column for column in source.columns if _legend_role(column, options)]
     says_its_values = any(_stated_values(column.name, list(column.sample)) for column in known)
+    tokens = matching(source, options.columns.get("input", ""), *formats().usual_names["input"])
+    if any(not _stated_values(column.name, list(column.sample)) for column in tokens):
+        says_its_values = False  # a log may give each request's speed beside its tokens
     if options.values or says_its_values or (GRAFANA_TIME in names and matching(source, "requests")):
         return GRAFANA
     return None

@@ -98,19 +98,20 @@ def _header_index(rows: list[tuple[Any, ...]], options: Options) -> int:
 
 def _csv(db: Database, file: File, options: Options, parallel: bool) -> Source:
     common = (
-        f"{file.literal}, compression = '{file.compression}', null_padding = true, strict_mode = false, "
+        f"{file.literal}, compression = '{file.compression}', null_padding = true, "
         f"quote = '\"', escape = '\"', comment = '', max_line_size = {LARGEST_RECORD_BYTES}, "
         f"buffer_size = {LARGEST_RECORD_BYTES}, hive_partitioning = false"
     )
-    [(separator, skip, count)] = db.rows(
-        f"SELECT Delimiter, SkipRows, len(Columns) "
-        f"FROM sniff_csv({common}, all_varchar = true, parallel = false, sample_size = {SAMPLE_ROWS})",
-        file.name,
+    sniff = (
+        f"SELECT Delimiter, SkipRows, len(Columns) FROM sniff_csv({common}, all_varchar = true, "
+        f"ignore_errors = true, parallel = false, sample_size = {SAMPLE_ROWS}"
     )
+    try:
+        [(separator, skip, count)] = db.rows(f"{sniff})", file.name)
+    except InputError:  # as for mixed line ends. Tried first, this would take a comma for a tab after a quote
+        [(separator, skip, count)] = db.rows(f"{sniff}, strict_mode = false)", file.name)
     types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(count))
-    reader = (
-        f"read_csv({common}, auto_detect = false, delim = {quoted(separator)}, columns = {{{types}}}, skip = {skip}"
-    )
+    reader = f"read_csv({common}, auto_detect = false, strict_mode = false, delim = {quoted(separator)}, columns = {{{types}}}, skip = {skip}"
     rows = db.rows(f"FROM {reader}, header = false, parallel = false) LIMIT {SAMPLE_ROWS}", file.name)
     if not rows:
         raise InputError(f"{file.name} has no rows.")
@@ -142,7 +143,8 @@ def _unwrapped(sql: str, document: Any) -> str:
             for key in inner:
                 items = f"json_extract(json, '$.{key}[*]')"
                 holder = f"json_merge_patch(json, '{{\"{key}\": null}}')"
-                sql = f"(SELECT {holder} AS holder, unnest(if(len({items}) > 0, {items}, [json('{{}}')])) AS item FROM {sql})"
+                at_least_one = f"if(len({items}) > 0, {items}, [json('{{}}')])"  # an idle step still counts as time
+                sql = f"(SELECT {holder} AS holder, unnest({at_least_one}) AS item FROM {sql})"
                 sql = f"(SELECT json_merge_patch(holder, item) AS json FROM {sql})"
             break
     return sql
@@ -172,5 +174,5 @@ def source_of(db: Database, file: File, options: Options, parallel: bool) -> Sou
     else:
         source = _json(db, file) if file.kind == "json" else _parquet(db, file)
     if not any(column.sample for column in source.columns):
-        raise InputError(f"{file.name} has no rows that can be read as {file.kind.upper()}.")
+        raise InputError(f"{file.name} has no rows of data, or is not valid {file.kind.upper()}.")
     return source

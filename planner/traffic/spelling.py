@@ -54,7 +54,7 @@ def _counted(column: Column, numbers: list[str], layout: Layout, options: Option
     if unit is None:
         raise InputError(
             f"The times in {file_name} are numbers with no unit. Give --time-unit {', '.join(TICKS_PER_S)}, "
-            "or --date-format if they spell a date."
+            "or --date-format if they spell a date. In a spreadsheet, format day numbers as dates."
         )
     value = f"replace({column.text}, ',', '.')" if any("," in text for text in numbers) else column.sql
     return Clock(f"TRY_CAST(TRY_CAST({value} AS DOUBLE) * {US_PER_S / TICKS_PER_S[unit]:e} AS BIGINT)", unit == unix)
