@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 MEMORY_LIMIT_MB = 700  # leaves Python its share of 1 GB
 MOST_THREADS = 4  # each holds buffers of its own
-LARGEST_RECORD_MIB = 32
+LARGEST_JSON_MIB = 32
+LONGEST_CSV_ROW_MIB = 8
 PERCENT = 100
 SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -27,7 +28,8 @@ SETTINGS: dict[str, Any] = {
 # Words in DuckDB's message, and ours.
 CAUSES = {
     "out of memory": f"it needs more than the limit of {MEMORY_LIMIT_MB} MB of memory. Read less at once",
-    "maximum_object_size|maximum line size of": f"a line or a document is over the limit of {LARGEST_RECORD_MIB} MiB",
+    "maximum_object_size": f"a JSON line or document is over the limit of {LARGEST_JSON_MIB} MiB",
+    "maximum line size of": f"a row is over the limit of {LONGEST_CSV_ROW_MIB} MiB, or a quote is never closed",
     "gzip|zstd": "its compression is damaged, cut short, or not what its name says",
     "unicode|utf-?8": "some of it is not UTF-8 text. Save it as UTF-8",
     "malformed json|json transform": "it is not valid JSON, or it is cut short",
@@ -36,8 +38,8 @@ CAUSES = {
 }
 
 
-class LineBreaksInCells(InputError):
-    """A CSV file that DuckDB can read on one thread only."""
+class NeedsCare(InputError):
+    """A CSV file that cannot be read the quick way: its cells hold line breaks, or words come late among numbers."""
 
 
 def quoted(text: str) -> str:
@@ -59,8 +61,8 @@ class Database:
         except (duckdb.Error, UnicodeError) as error:
             message = str(error).replace(subject, "").lower()
         # Raised out here, so that DuckDB's error, which may quote a prompt, is not even its context.
-        if "null_padding in conjunction with quoted new lines" in message:
-            raise LineBreaksInCells(f"Cannot read {subject}: its cells hold line breaks.")
+        if re.search("null_padding in conjunction with quoted new lines|error when converting column", message):
+            raise NeedsCare(f"Cannot read {subject}: its rows are irregular.")
         causes = (cause for words, cause in CAUSES.items() if re.search(words, message))
         raise InputError(f"Cannot read {subject}: {next(causes, 'it is damaged, or holds values of the wrong kind')}.")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from planner.errors import InputError
 from planner.progress import Progress, unreported
-from planner.traffic.database import Database, LineBreaksInCells, database
+from planner.traffic.database import Database, NeedsCare, database
 from planner.traffic.figures import figures_of
 from planner.traffic.formats import formats
 from planner.traffic.logs import read_logs
@@ -37,10 +37,10 @@ def _shown(services: dict[str, Tally], by: str) -> dict[str, Tally]:
     return shown
 
 
-def _read(db: Database, files: list[File], options: Options, parallel: bool) -> tuple[Reading, list[str]]:
+def _read(db: Database, files: list[File], options: Options, quick: bool) -> tuple[Reading, list[str]]:
     """The counts, and the name of each file's format."""
     subject = ", ".join(file.name for file in files) if len(files) <= MOST_FILES_NAMED else f"the {len(files)} files"
-    sources = [source_of(db, file, options, parallel) for file in files]
+    sources = [source_of(db, file, options, quick) for file in files]
     names = [name for source in sources if (name := metrics_format(source, options))]
     if not names:
         reading, names = read_logs(db, sources, options, subject)
@@ -67,9 +67,9 @@ def read_traffic(
         files = [stack.enter_context(opened(path)) for path in distinct]
         db = stack.enter_context(database(progress))
         try:
-            reading, names = _read(db, files, options, parallel=True)
-        except LineBreaksInCells:
-            reading, names = _read(db, files, options, parallel=False)
+            reading, names = _read(db, files, options, quick=True)
+        except NeedsCare:
+            reading, names = _read(db, files, options, quick=False)
     span, services = reading.span, _shown(reading.services, options.by or "")
     if any(name.startswith("#") for name in services):
         reading.notes.append("Services whose names may be keys, addresses or prompts are numbered, busiest first.")

@@ -79,7 +79,7 @@ def _series(
     values = options.values or _stated_values(name, [text for _, text in texts])
     if values is None:
         raise InputError(
-            f"{source.file.name} does not say whether its values are running counters, rates a second or sums of a step. "
+            f"{source.file.name} does not say whether it holds running counters, rates a second or sums of a step. "
             f"Give --values {', '.join(VALUE_KINDS)}."
         )
     numbers = ((time_s, _number(text, role, source.file.name)) for time_s, text in texts)

@@ -3,13 +3,13 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from planner.errors import InputError
 from planner.files import MIB
-from planner.traffic.database import LARGEST_RECORD_MIB, Database, quoted
+from planner.traffic.database import LARGEST_JSON_MIB, LONGEST_CSV_ROW_MIB, Database, quoted
 from planner.traffic.formats import formats, plain
 from planner.traffic.opening import File
 from planner.traffic.options import Options
@@ -17,7 +17,7 @@ from planner.traffic.options import Options
 SAMPLE_ROWS = 1000  # from which columns, units and spellings are found
 MOST_TITLE_ROWS = 20
 DEEPEST_NESTING = 6
-LARGEST_RECORD_BYTES = LARGEST_RECORD_MIB * MIB
+WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")  # that fits in 64 bits, and is written the same when read back
 
 
 @dataclass(frozen=True)
@@ -96,30 +96,49 @@ def _header_index(rows: list[tuple[Any, ...]], options: Options) -> int:
     return 0
 
 
-def _csv(db: Database, file: File, options: Options, parallel: bool) -> Source:
-    common = (
-        f"{file.literal}, compression = '{file.compression}', null_padding = true, "
-        f"quote = '\"', escape = '\"', comment = '', max_line_size = {LARGEST_RECORD_BYTES}, "
-        f"buffer_size = {LARGEST_RECORD_BYTES}, hive_partitioning = false"
-    )
+def _dialect(db: Database, arguments: str, file_name: str) -> tuple[str, int, int]:
+    """The separator, the rows to skip and the number of columns, as DuckDB finds them."""
     sniff = (
-        f"SELECT Delimiter, SkipRows, len(Columns) FROM sniff_csv({common}, all_varchar = true, "
+        f"SELECT Delimiter, SkipRows, len(Columns) FROM sniff_csv({arguments}, all_varchar = true, "
         f"ignore_errors = true, parallel = false, sample_size = {SAMPLE_ROWS}"
     )
     try:
-        [(separator, skip, count)] = db.rows(f"{sniff})", file.name)
-    except InputError:  # as for mixed line ends. Tried first, this would take a comma for a tab after a quote
-        [(separator, skip, count)] = db.rows(f"{sniff}, strict_mode = false)", file.name)
-    types = ", ".join(f"c{index}: 'VARCHAR'" for index in range(count))
-    reader = f"read_csv({common}, auto_detect = false, strict_mode = false, delim = {quoted(separator)}, columns = {{{types}}}, skip = {skip}"
-    rows = db.rows(f"FROM {reader}, header = false, parallel = false) LIMIT {SAMPLE_ROWS}", file.name)
+        [dialect] = db.rows(f"{sniff})", file_name)
+    except InputError:  # as for mixed line ends. Tried first, this would miss a tab between quotes
+        [dialect] = db.rows(f"{sniff}, strict_mode = false)", file_name)
+    return dialect
+
+
+def _csv(db: Database, file: File, options: Options, quick: bool) -> Source:
+    """The quick way uses every thread, and has the reader convert the columns that begin as whole numbers."""
+    row_bytes = LONGEST_CSV_ROW_MIB * MIB
+    arguments = (
+        f"{file.literal}, compression = '{file.compression}', null_padding = true, quote = '\"', escape = '\"', "
+        f"comment = '', max_line_size = {row_bytes}, buffer_size = {row_bytes}, hive_partitioning = false"
+    )
+    separator, skip, count = _dialect(db, arguments, file.name)
+
+    def reader(whole_numbers: Collection[str], header: bool, parallel: bool) -> str:
+        names = (f"c{index}" for index in range(count))
+        types = ", ".join(f"{name}: '{'BIGINT' if name in whole_numbers else 'VARCHAR'}'" for name in names)
+        return (
+            f"read_csv({arguments}, auto_detect = false, strict_mode = false, delim = {quoted(separator)}, "
+            f"skip = {skip}, columns = {{{types}}}, header = {header}, parallel = {parallel})"
+        )
+
+    rows = db.rows(f"FROM {reader((), header=False, parallel=False)} LIMIT {SAMPLE_ROWS}", file.name)
     if not rows:
         raise InputError(f"{file.name} has no rows.")
-    header = _header_index(rows, options)
-    sql = f"{reader}, header = true, parallel = {parallel})"
-    if header:
-        sql = f"(FROM {reader}, header = false, parallel = {parallel}) OFFSET {header + 1})"
-    return Source(file, sql, _columns(rows[header], rows[header + 1 :]))
+    titles = _header_index(rows, options)
+    columns = _columns(rows[titles], rows[titles + 1 :])
+    if titles:
+        return Source(file, f"(FROM {reader((), header=False, parallel=quick)} OFFSET {titles + 1})", columns)
+    whole_numbers = {
+        column.sql
+        for column in columns
+        if quick and len(rows) == SAMPLE_ROWS and column.sample and all(map(WHOLE_NUMBER.fullmatch, column.sample))
+    }
+    return Source(file, reader(whole_numbers, header=True, parallel=quick), columns)
 
 
 def _parquet(db: Database, file: File) -> Source:
@@ -153,7 +172,7 @@ def _unwrapped(sql: str, document: Any) -> str:
 def _json(db: Database, file: File) -> Source:
     reader = (
         f"read_json_objects({file.literal}, format = 'auto', compression = '{file.compression}', ignore_errors = true, "
-        f"maximum_object_size = {LARGEST_RECORD_BYTES}, hive_partitioning = false)"
+        f"maximum_object_size = {LARGEST_JSON_MIB * MIB}, hive_partitioning = false)"
     )
 
     def sample(sql: str) -> list[str | None]:
@@ -166,11 +185,11 @@ def _json(db: Database, file: File) -> Source:
     return Source(file, sql, _nested((), "json", documents if sql == reader else sample(sql)), has_more_pages)
 
 
-def source_of(db: Database, file: File, options: Options, parallel: bool) -> Source:
+def source_of(db: Database, file: File, options: Options, quick: bool) -> Source:
     if db.rows(f"FROM glob({file.literal})", file.name) != [(str(file.path.absolute()),)]:
         raise InputError(f"Cannot read {file.name}: its path has a backslash beside *, ? or [. Rename it.")
     if file.kind == "csv":
-        source = _csv(db, file, options, parallel)
+        source = _csv(db, file, options, quick)
     else:
         source = _json(db, file) if file.kind == "json" else _parquet(db, file)
     if not any(column.sample for column in source.columns):

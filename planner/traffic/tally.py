@@ -88,6 +88,9 @@ def spread(intervals: Iterable[Interval], step_s: float, origin_s: float = 0) ->
     steps: defaultdict[float, float] = defaultdict(float)
     for start_s, end_s, amount in intervals:
         index = (start_s - origin_s) // step_s
+        if end_s <= origin_s + (index + 1) * step_s:  # as nearly all do
+            steps[origin_s + index * step_s] += amount
+            continue
         while (at_s := origin_s + index * step_s) < end_s:
             steps[at_s] += amount * (min(end_s, at_s + step_s) - max(start_s, at_s)) / (end_s - start_s)
             index += 1

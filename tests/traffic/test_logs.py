@@ -130,6 +130,12 @@ def test_a_cut_json_line_is_counted_as_dropped(read):
     assert (report.whole.requests, report.dropped) == (2, {"no readable time": 1})
 
 
+@pytest.mark.parametrize("late", ["1500,n/a,1,x", '1500,-1,1,"two\nlines"'])
+def test_a_bad_row_after_many_good_ones_is_only_dropped(read, late):
+    report = read("\n".join(["time_s,input_tokens,output_tokens,note", *(f"{n},2,1,x" for n in range(1500)), late]))
+    assert (report.whole.requests, report.whole.input.total, sum(report.dropped.values())) == (1500, 3000, 1)
+
+
 def test_a_request_s_speed_does_not_make_a_log_metrics(read):
     assert read("time_s,input_tokens,output_tokens,output_tokens_per_second\n0,1,1,50\n9,1,1,60\n").whole.requests == 2
 
