@@ -5,6 +5,7 @@ from math import isnan
 
 from planner.engine.result import Result
 from planner.rules.grid.rows import GridRow
+from planner.rules.inputs.logs import Log
 from planner.rules.inputs.services import Service
 from planner.rules.plan.commitments import Holding, Order
 from planner.rules.plan.demand import Load
@@ -31,6 +32,9 @@ def _notes(result: Result) -> Iterator[str]:
         yield f"Note: the load test of {name} is not used. It ran on another model or GPU, or cannot be scaled."
     for name in dict.fromkeys(names[values[LoadTest.scaled] > 0]):
         yield f"Note: the load test of {name} is scaled, since it ran on other lengths, formats or targets."
+    for log in map(Log, range(1, values.rows(Log) + 1)):
+        name, source, notes = map(values.item, (log.service.name, log.source, log.notes))
+        yield f"Note: the traffic of {name} is from {source}. {notes}".strip()
     needs = zip(values[Load.service], values[Load.quarter], values[Need.gpus], values[Need.split_note], strict=True)
     last_split = {name: f"{gpus:,.0f} GPUs in {quarter}.{note}" for name, quarter, gpus, note in needs if note}
     yield from (f"Note: {name} needs {words}" for name, words in last_split.items())

@@ -28,7 +28,8 @@ LAST = ("orders",)  # so that other changes are weighed with the first scenario'
 
 
 def _is_input(path: KeyPath) -> bool:
-    return path[0] not in NOT_INPUTS and path not in LAYOUT and path[-1] != "compare_with"
+    is_shown_only = path[0] == "services" and path[2:3] in (("compare_with",), ("traffic",))
+    return path[0] not in NOT_INPUTS and path not in LAYOUT and not is_shown_only
 
 
 def _changes(before: Tree, after: Tree) -> Iterator[Difference]:

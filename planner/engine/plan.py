@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from planner.catalog.rows import Row, Rows
+from planner.engine.logs import log_tables
 from planner.engine.requests import Requests
 from planner.engine.tables import columns_of, crossed, numbered
 from planner.formula import Data
@@ -44,7 +45,7 @@ from planner.scenario.effects import allowed_gpus, basis_of, demand_of, why_not
 from planner.scenario.load_tests import has_condition, present_conditions, workload_name
 from planner.scenario.raw import Tree, as_list, value_at
 from planner.scenario.scenario import Scenario
-from planner.scenario.schema import LEDGER_ROWS, LIMITS, PERIOD_PATHS, service_path
+from planner.scenario.schema import LEDGER_ROWS, LIMITS, LOG, PERIOD_PATHS, service_path
 from planner.scenario.series import plan_quarters
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath
@@ -155,7 +156,7 @@ class Plan:
     def _service_row(self, name: str, service: ServiceEntry, option: int) -> Row:
         gpus = allowed_gpus(service)
         filled: Tree = {**self.implied(service), "gpu": gpus[min(option, len(gpus) - 1)] if gpus else None}
-        row: Row = {"name": name, "basis": basis_of(service)}
+        row: Row = {"name": name, "basis": basis_of(service), "source": value_at(service, ("traffic", LOG, "source"))}
         for column, declared in Service.inputs().items():
             *group, key = service_path(column)
             holder = filled.get(group[0], {}) if group else filled
@@ -194,6 +195,7 @@ class Plan:
             **{table: numbered(1) for table in (Totals, PlanChecks, PlanFaults, PlanAlerts)},
             **self._by_quarter(services, len(teams)),
             **self._hosted_bills(services),
+            **log_tables(list(self.services.values())),
         }
 
     def _by_quarter(self, services: list[Row], teams: int) -> Data:

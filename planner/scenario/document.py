@@ -37,6 +37,18 @@ class LoadTestEntry(TypedDict, total=False):
     model: str
 
 
+class LogEntry(TypedDict, total=False):
+    source: str
+    notes: str
+    start: str
+    part_seconds: float
+    peaks: list[float]
+
+
+class TrafficEntry(TypedDict, total=False):
+    log: LogEntry
+
+
 class MigrationEntry(TypedDict, total=False):
     quarter: str
     model: str
@@ -54,6 +66,7 @@ class ServiceEntry(TypedDict, total=False):
     workload: str
     thinking_share: float
     thinking_tokens: int
+    traffic: TrafficEntry
     measured: LoadTestEntry
     migration: MigrationEntry
     api: str

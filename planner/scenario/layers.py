@@ -20,6 +20,7 @@ from planner.scenario.schema import SCHEMA
 from planner.scenario.series import figure_path, is_series, plan_quarters
 from planner.scenario.spellings import Spellings
 from planner.scenario.superseded import without_superseded
+from planner.scenario.traffic import with_traffic
 from planner.scenario.validate import KeyPath, dotted, node_at
 
 Override = tuple[str | KeyPath, Any]
@@ -131,8 +132,8 @@ class Stack:
         self.raw = self.merger.merged(below, layer.content, SCHEMA, (), given)
 
     def _settle(self, below: Tree, given: Given, versioned: bool) -> None:
-        """Drop what a layer supersedes, and fix its load tests to the conditions that hold now."""
-        self.raw = anchored(without_superseded(below, self.raw, given), self.catalog)
+        """Drop what a layer supersedes, read its logs, and fix its load tests to the conditions that hold now."""
+        self.raw = anchored(with_traffic(below, without_superseded(below, self.raw, given)), self.catalog)
         self.typed |= given
         quarters = plan_quarters(self.raw)
         for path, value in given.items():

@@ -9,9 +9,10 @@ from planner.models.what_if.reshape import DIMENSIONS, Dimension
 from planner.rules import units as u
 from planner.rules.inputs.asks import Ask, Selection
 from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.logs import LOGGED_INPUTS, Log
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.prices import COMMITTED_TERMS
-from planner.rules.inputs.services import DEMAND_KEYS, Service
+from planner.rules.inputs.services import DEMAND_KEYS, MOST_DEMAND, Service
 from planner.rules.inputs.timeline import Period
 from planner.rules.plan.commitments import MOST_ORDERS, Holding, Order
 from planner.rules.plan.demand import Stated
@@ -20,6 +21,7 @@ from planner.scenario.fields import COLOUR, PATHS, Free, Listed, Named, Node
 
 FORMAT_VERSION = 2
 USUAL_QUARTERS, MOST_QUARTERS = 4, 40
+FILES, LOG = "files", "log"  # in a service's `traffic`: before it has been read, and after
 AUTO: Final = "auto"
 OPEN_SECTIONS = ("models", "gpus", "workloads", "apis")  # a scenario may add entries to these
 LEDGER_ROWS = {"holdings": "holding_rows", "orders": "order_rows"}  # the keys, under `plan`, of their sizes
@@ -85,6 +87,27 @@ def model_path(column: str) -> tuple[str, ...]:
     return (column,) if column in WHAT_IF_CELLS else ("figures", column)
 
 
+def _traffic() -> dict[str, Node]:
+    """What to read, with the options of `planner traffic`; and what it said."""
+    columns = ("time", "input", "output", "cached", "requests", "session", "time_unit", "date_format", "values")
+    record: dict[str, Node] = {
+        **{key: _text(Log.columns[key].meaning) for key in ("source", "notes")},
+        **{key: replace(Service.inputs()[key], meaning="As the log gave it.") for key in LOGGED_INPUTS},
+        "start": _text("When the log starts, in UTC."),
+        "part_seconds": Input("", u.DECIMAL, "The length of each part of its chart.", high=MOST_DEMAND),
+        "peaks": Listed(Input("", u.REQUESTS_PER_S, "The peak load in each part.", high=MOST_DEMAND)),
+    }
+    return {
+        FILES: Listed(_text("Logs or metrics to read. `traffic: FILE` says the same."), single=True),
+        "by": _text("The column that splits the log into services."),
+        "value": _text("What that column holds for this service."),
+        **{key: _text(f"As `--{key.replace('_', '-')}` of `planner traffic`.") for key in columns},
+        "step": Input("", u.COUNT, "As `--step`, in seconds.", low=1),
+        "block_tokens": Input("", u.TOKENS, "As `--block-tokens`.", low=1),
+        LOG: record,
+    }
+
+
 def _service() -> dict[str, Node]:
     inputs = Service.inputs()
     keys: dict[str, Any] = {
@@ -97,7 +120,7 @@ def _service() -> dict[str, Node]:
         section = keys.setdefault(group[0], {}) if group else keys
         section[key] = _by_quarter(declared) if name in DEMAND_KEYS else declared
     keys["gpu"] = replace(inputs["gpu"], meaning="The GPU chosen, in place of a proposal.")
-    return keys | {"by_quarter": Listed(Stated.inputs()["demand"], gaps=True, quarterly=True)}
+    return keys | {"traffic": _traffic(), "by_quarter": Listed(Stated.inputs()["demand"], gaps=True, quarterly=True)}
 
 
 def _model() -> dict[str, Node]:

@@ -22,7 +22,7 @@ from planner.rules.inputs.services import DEMAND_KEYS
 from planner.scenario.document import Document
 from planner.scenario.fields import Free, Listed, Named, Node, inside, parse_value
 from planner.scenario.raw import Tree, Typed, plain_key, same_key
-from planner.scenario.schema import SCHEMA
+from planner.scenario.schema import FILES, SCHEMA
 
 KeyPath = tuple[str | int, ...]
 
@@ -74,7 +74,9 @@ def _annotation(node: Node) -> Any:
         case Free():
             return Any
     section: Any = TypedDict("Section", {key: _annotation(item) for key, item in node.items()}, total=False)  # type: ignore[misc]
-    return Annotated[with_config(ConfigDict(extra="forbid"))(section), BeforeValidator(partial(_standard_keys, node))]
+    strict = with_config(ConfigDict(extra="forbid"))(section)
+    accepted = strict | str | list[str] if FILES in node else strict  # the files alone may stand for their section
+    return Annotated[strict, BeforeValidator(partial(_standard_keys, node), json_schema_input_type=accepted)]
 
 
 @cache

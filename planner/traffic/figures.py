@@ -13,6 +13,7 @@ from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, WEEK_S
 
 PERCENTILES = (50, 90, 95, 99, 100)
 HOURS_A_WEEK = WEEK_S // HOUR_S
+MOST_PARTS = HOURS_A_WEEK  # so that a week is drawn by the hour
 FIRST_MONDAY_S = 4 * DAY_S  # Unix time starts on a Thursday
 
 
@@ -57,6 +58,16 @@ def _week(hours: dict[int, tuple[float, float]], dated: bool) -> tuple[float | N
     return tuple(amount / seconds if seconds else None for amount, seconds in zip(amounts, covered_s, strict=True))
 
 
+def _parts(tally: Tally, span: Span) -> tuple[float, tuple[float, ...]]:
+    """The length of a part, which is a whole number of steps, and the peak load in each."""
+    part_s = span.step_s * max(ceil(span.duration_s / span.step_s / MOST_PARTS), 1)
+    peaks = [0.0] * max(ceil(span.duration_s / part_s), 1)
+    for start_s, amount in tally.load.items():
+        place = min(max(ceil((start_s - span.first_s) / span.step_s), 0) * span.step_s // part_s, len(peaks) - 1)
+        peaks[int(place)] = max(peaks[int(place)], amount / span.step_s)
+    return part_s, tuple(peaks)
+
+
 def _growth(intervals: list[Interval], span: Span) -> Growth | str:
     """Over the last whole weeks. A log that starts and ends in the hours that bound them has them whole."""
     count = int((span.duration_s + HOUR_S) // WEEK_S)
@@ -92,6 +103,7 @@ def figures_of(tally: Tally, span: Span) -> Traffic:
         if span.step_s <= HOUR_S <= span.duration_s:
             busiest_hour = max(amount for amount, _ in hours.values()) / HOUR_S
     hit_rate, hit_basis = _hit_rate(tally)
+    part_s, peaks = _parts(tally, span)
     return Traffic(
         requests=None if requests is None else round(requests),
         mean_requests_per_s=mean,
@@ -108,5 +120,7 @@ def figures_of(tally: Tally, span: Span) -> Traffic:
         load_unit="tokens" if requests is None else "requests",
         load_per_s_by_hour=tuple(amount / seconds for amount, seconds in hours.values()),
         load_per_s_by_week_hour=_week(hours, span.dated),
+        part_s=part_s,
+        peak_per_s_by_part=peaks,
         notes=(*_gaps(tally, span), *([growth] if isinstance(growth, str) else [])),
     )

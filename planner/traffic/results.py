@@ -56,6 +56,8 @@ class Traffic:
     load_unit: str  # of the two series: "requests", or "tokens" where the file counts no requests
     load_per_s_by_hour: tuple[float, ...]  # from the clock hour in which the log starts
     load_per_s_by_week_hour: tuple[float | None, ...]  # 168 means, from Monday 00:00 or from an undated clock's zero
+    part_s: float  # the span is cut into parts of this length, for a chart
+    peak_per_s_by_part: tuple[float, ...]  # in each one's busiest step
     notes: tuple[str, ...]
 
     @property

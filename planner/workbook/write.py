@@ -27,6 +27,7 @@ from planner.workbook.sheets.curves import curves_sheet
 from planner.workbook.sheets.guide import glossary_sheet, guide_sheet
 from planner.workbook.sheets.plan_summary import by_quarter_sheet, plan_summary_sheet
 from planner.workbook.sheets.reference import WORKING_SHEETS, catalog_sheets, working_sheets
+from planner.workbook.sheets.traffic import traffic_sheet
 from planner.workbook.sheets.what_ifs import what_ifs_sheet
 from planner.workbook.xlsx.pages import REFERENCE, WORKINGS
 
@@ -59,6 +60,7 @@ def _results(book: Book) -> None:
     if has_plan:
         plan_summary_sheet(book, summary, by_quarter_sheet(book))
         plan_sheets.sizing_sheet(book)
+        traffic_sheet(book)
         plan_sheets.fleet_sheet(book)
         plan_sheets.costs_sheet(book)
         plan_sheets.chargeback_sheet(book)

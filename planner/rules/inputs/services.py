@@ -90,6 +90,7 @@ class Service(Serving, title="Services", prefix="service"):
     name = Given("Service", u.TEXT, "Something that needs GPUs.")
     team = Key(Team, "Team's row")
     basis = Given("Demand is given as", u.TEXT, "Which of the four measures of demand the service uses.")
+    source = Given("Traffic was read from", u.TEXT, "The Traffic sheet shows what that log said.")
     first_phase = Given("Phase's row", u.INDEX, "Its row among the phases; 0 if it names no model or no GPU.")
 
     model = Input("Model", u.CHOICE, "Any model on the Models sheet.", choices=lambda: Model.name)

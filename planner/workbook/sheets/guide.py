@@ -48,7 +48,18 @@ LOCKED = (
     "A formula that is typed over, or a row that is inserted, fails the check at the top of every sheet."
 )
 # These show in a title, a heading, a drop-down or the look of the sheets.
-IN_PLAIN_SIGHT = ("title", "owner", "theme", "format", "start", "quarters", "team", *LEDGER_ROWS.values(), *CASES)
+IN_PLAIN_SIGHT = (
+    "title",
+    "owner",
+    "theme",
+    "format",
+    "start",
+    "quarters",
+    "team",
+    "traffic",
+    *LEDGER_ROWS.values(),
+    *CASES,
+)
 NAMES = (
     "Formulas refer to other sheets by defined names, such as gpu_memory_gib, which the Glossary lists. "
     "There are no macros or links to other files. Workings are on hidden sheets, rows and columns: use Unhide."

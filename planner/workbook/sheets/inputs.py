@@ -4,6 +4,7 @@ from planner.engine.plan import Plan
 from planner.formula import Cell, Table, column_of
 from planner.rules.inputs.asks import GRID_AXES, Axes
 from planner.rules.inputs.assumptions import GRID_SECTIONS, PLAN_SECTIONS, Assumptions
+from planner.rules.inputs.logs import Log
 from planner.rules.inputs.prices import Price
 from planner.rules.inputs.services import Service
 from planner.rules.inputs.timeline import Period
@@ -24,7 +25,9 @@ STATED_SERVICES = "stated_services"  # the defined name of the labels beside the
 WAY_OF_SERVING = "serving layout draft_tokens accepted_tokens"
 SERVICE_LINES = {
     "What it runs": "model gpu weights kv_cache engine api",
-    "Demand": "requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch",
+    "Demand": (
+        "source requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch"
+    ),
     "Requests": (
         "workload input_tokens output_tokens longest_tokens prefix_hit_rate peak_to_average "
         "thinking_share thinking_tokens"
@@ -85,6 +88,7 @@ def services_sheet(book: Book) -> None:
     )
     by_columns(book, sheet, Service, "name", SERVICE_LINES)
     unused = [name for name in Service.inputs() if not any(input_paths(book.result, Service, name))]
+    unused += [] if book.has(Log) else ["source"]
     for name in [*unused, "number", "team", "first_phase"]:
         sheet.hidden_rows.add(book.places[Service, name].area.row)
     for names in SERVICE_LINES.values():

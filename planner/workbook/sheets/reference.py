@@ -7,6 +7,7 @@ from planner.rules.inputs.asks import Combination
 from planner.rules.inputs.assumptions import Guard, Provider
 from planner.rules.inputs.coefficients import Confidence, Tuning
 from planner.rules.inputs.hardware import Engine, Format, Gpu, Layout
+from planner.rules.inputs.logs import Log
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.prices import Quote
 from planner.rules.inputs.services import Api, PlanGpu, Team, Workload
@@ -23,6 +24,7 @@ from planner.rules.reports.alternatives import ApiBill, ServiceTotal
 from planner.rules.reports.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.reports.plan_checks import PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.reports.traffic import LogCapacity, LogPart
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.kernels import Kernels
@@ -56,6 +58,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
         ApiBill,
         PhaseCandidate,
     ),
+    "Traffic workings": (Log, LogCapacity, LogPart),
     "Fleet workings": (PlanGpu, Fleet, GpuUse, QuarterUse, Chargeback, OrderLine),
     "Compare workings": (Pair, Best),
     "Deployments": (Combination, Request, Setup, TunedSetup, Deployment, Prefill, Verdict, Calculation),

@@ -133,7 +133,7 @@ def scatter_chart(area: Area, theme: Theme, title: str, across: str, up: str, li
     return chart
 
 
-def _bar_chart(
+def drawn_bars(
     area: Area,
     theme: Theme,
     title: str,
@@ -186,4 +186,4 @@ def _when_written(draw: Callable[P, BarChart]) -> Callable[Concatenate[Sheet, P]
     return add
 
 
-bar_chart = _when_written(_bar_chart)
+bar_chart = _when_written(drawn_bars)
