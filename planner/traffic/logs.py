@@ -1,7 +1,9 @@
 """Counting tables of requests, and of sums by step, in one pass."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 from planner.errors import InputError
@@ -14,7 +16,8 @@ from planner.traffic.tally import MOST_COUNTS, Interval, Reading, Span, Tally, c
 from planner.traffic.units import HOUR_S, MINUTE_S, US_PER_S
 
 MOST_UNREADABLE_SHARE = 0.1  # more than this, and more than one row, is a misreading and not a few bad lines
-FEWEST_STEPS_OF_SUMS = 3  # for times that are all on the hour to be no accident
+GROUPS_AT_ONCE = 100_000  # as Python objects, they take several times the memory
+HOUR_US = HOUR_S * US_PER_S
 
 
 class _Counter:
@@ -30,13 +33,16 @@ class _Counter:
     def has(self, role: str) -> bool:
         return any(role in table.roles for table in self.tables)
 
-    def counted(self, sql: str) -> list[tuple[Any, ...]]:
+    def counted(self, sql: str) -> Iterator[tuple[Any, ...]]:
         """The kept groups of a query whose first columns are a reason and a number of rows."""
-        groups = self.db.rows(f"{sql} LIMIT {MOST_COUNTS + 1}", self.subject)
-        check_counts(len(groups))
-        for reason, rows, *_ in groups:
-            self.rows_by_reason[reason] += rows
-        return [group for group in groups if group[0] == KEPT]
+        [(count,)] = self.db.rows(f"CREATE OR REPLACE TABLE counted AS {sql} LIMIT {MOST_COUNTS + 1}", self.subject)
+        check_counts(count)
+        for first in range(0, count, GROUPS_AT_ONCE):
+            batch = f"FROM counted WHERE rowid >= {first} AND rowid < {first + GROUPS_AT_ONCE}"
+            for group in self.db.rows(batch, self.subject):
+                self.rows_by_reason[group[0]] += group[1]
+                if group[0] == KEPT:
+                    yield group
 
     def tally(self, service: object) -> Tally:
         tally = self.services[service if isinstance(service, str) else ""]
@@ -55,7 +61,7 @@ class _Counter:
             f"FROM (SELECT *, {minute} AS minute FROM {self.sql}) "
             f"GROUP BY GROUPING SETS (({keys}, minute), ({keys}, input), ({keys}, output))"
         )
-        times_us = []
+        earliest_us, latest_us, on_the_hour = inf, -inf, True
         for _, _, count, name, at_minute, prompt, answer, first_us, last_us, hits, cacheable in groups:
             tally = self.tally(name)
             if at_minute is None:
@@ -65,16 +71,17 @@ class _Counter:
                 continue
             tally.load[at_minute * MINUTE_S] = count
             tally.totals["requests"] += count
-            times_us += [first_us, last_us]
+            earliest_us, latest_us = min(earliest_us, first_us), max(latest_us, last_us)
+            on_the_hour = on_the_hour and last_us % HOUR_US == 0
             if hits is not None:
                 tally.totals["cached"] += hits
             if cacheable is not None:
                 tally.totals["cacheable"] += cacheable
-        if not times_us:
+        if not self.services:
             return None
-        if not any(time % (HOUR_S * US_PER_S) for time in times_us) and len(set(times_us)) >= FEWEST_STEPS_OF_SUMS:
+        if on_the_hour:
             self.notes.append("Every time is on the hour. If a row is a sum, and not one request, give --step.")
-        return Span(min(times_us) / US_PER_S, max(times_us) / US_PER_S, MINUTE_S, self.tables[0].dated)
+        return Span(earliest_us / US_PER_S, latest_us / US_PER_S, MINUTE_S, self.tables[0].dated)
 
     def step_s(self, starts_s: set[float]) -> float:
         """Of rows that do not say when they end."""
@@ -88,10 +95,9 @@ class _Counter:
         roles = [role for role in COUNTS if self.has(role)]
         if any(role not in table.roles for role in roles for table in self.tables):
             raise InputError(f"{self.subject} do not all count the same things. Read them one at a time.")
-        groups = self.counted(
-            f"SELECT reason, count(*), service, time_us / {US_PER_S}, end_us / {US_PER_S}, "
-            f"{', '.join(f'sum({role})' for role in roles)} FROM {self.sql} GROUP BY reason, service, time_us, end_us"
-        )
+        totals = ", ".join(f"sum({role})" for role in roles)
+        steps = f"SELECT reason, count(*), service, time_us / {US_PER_S}, end_us / {US_PER_S}, {totals}"
+        groups = list(self.counted(f"{steps} FROM {self.sql} GROUP BY reason, service, time_us, end_us"))
         if not groups:
             return None
         intervals: defaultdict[object, list[Interval]] = defaultdict(list)

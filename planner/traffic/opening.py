@@ -2,7 +2,7 @@
 
 import glob
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from planner.errors import InputError
 from planner.files import encoding_of
 from planner.traffic.database import quoted
 
+MOST_FILES_NAMED = 3
 HEAD_BYTES = 2**16
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd"}
 KINDS = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json", ".parquet": "parquet"}
@@ -29,6 +30,10 @@ class File:
     def literal(self) -> str:
         """Its path in SQL: absolute, so that it is no URL, and escaped, so that it is no pattern."""
         return quoted(glob.escape(str(self.path.absolute())))
+
+
+def files_text(names: Sequence[str]) -> str:
+    return ", ".join(names) if len(names) <= MOST_FILES_NAMED else f"{len(names)} files"
 
 
 def _head(path: Path) -> bytes:

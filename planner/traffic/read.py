@@ -14,7 +14,7 @@ from planner.traffic.figures import figures_of
 from planner.traffic.formats import formats
 from planner.traffic.logs import read_logs
 from planner.traffic.metrics import read_metrics
-from planner.traffic.opening import File, opened
+from planner.traffic.opening import File, files_text, opened
 from planner.traffic.options import Options
 from planner.traffic.results import Report
 from planner.traffic.series import metrics_format, series_of
@@ -22,7 +22,6 @@ from planner.traffic.sources import source_of
 from planner.traffic.tally import Reading, Tally
 
 MOST_FILES = 400  # a year of daily files
-MOST_FILES_NAMED = 3
 NO_NAME = "(blank)"
 
 
@@ -39,7 +38,7 @@ def _shown(services: dict[str, Tally], by: str) -> dict[str, Tally]:
 
 def _read(db: Database, files: list[File], options: Options, quick: bool) -> tuple[Reading, list[str]]:
     """The counts, and the name of each file's format."""
-    subject = ", ".join(file.name for file in files) if len(files) <= MOST_FILES_NAMED else f"the {len(files)} files"
+    subject = files_text([file.name for file in files])
     sources = [source_of(db, file, options, quick) for file in files]
     names = [name for source in sources if (name := metrics_format(source, options))]
     if not names:

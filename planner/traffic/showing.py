@@ -4,6 +4,7 @@ from dataclasses import asdict
 from math import ceil
 from typing import Any
 
+from planner.traffic.opening import files_text
 from planner.traffic.results import Lengths, Report, Traffic
 from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, duration_text
 
@@ -81,7 +82,7 @@ def _block(traffic: Traffic, dated: bool) -> list[str]:
 def as_text(report: Report) -> str:
     dated = report.first is not None
     dates = f", {report.first:%Y-%m-%d %H:%M} to {report.last:%Y-%m-%d %H:%M}" if dated else ""
-    lines = [f"{', '.join(report.files)} ({', '.join(report.formats)}): {duration_text(report.duration_s)}{dates}", ""]
+    lines = [f"{files_text(report.files)} ({', '.join(report.formats)}): {duration_text(report.duration_s)}{dates}", ""]
     lines += _block(report.whole, dated)
     for name, traffic in report.services.items():
         lines += ["", f"── {name} ──", *_block(traffic, dated)]
