@@ -25,21 +25,24 @@ SETTINGS: dict[str, Any] = {
     "temp_directory": "",  # nothing is spilled to disk
     "memory_limit": f"{MEMORY_LIMIT_MB}MB",
 }
+NOT_CSV = "its separators or quotes are not those of a CSV file"
 # Words in DuckDB's message, and ours.
 CAUSES = {
+    "error when sniffing": NOT_CSV,
     "out of memory": f"it needs more than the limit of {MEMORY_LIMIT_MB} MB of memory. Read less at once",
     "maximum_object_size": f"a JSON line or document is over the limit of {LARGEST_JSON_MIB} MiB",
     "maximum line size of": f"a row is over the limit of {LONGEST_CSV_ROW_MIB} MiB, or a quote is never closed",
     "gzip|zstd": "its compression is damaged, cut short, or not what its name says",
     "unicode|utf-?8": "some of it is not UTF-8 text. Save it as UTF-8",
     "malformed json|json transform": "it is not valid JSON, or it is cut short",
-    "csv|sniffing": "its separators or quotes are not those of a CSV file",
+    "csv error.*value with unterminated quote": "a cell's quote is not closed, or the file is cut short inside one",
+    "csv|null_padding": NOT_CSV,
     "parquet|magic bytes|thrift": "it is not a whole Parquet file",
 }
 
 
-class NeedsCare(InputError):
-    """A CSV file that cannot be read the quick way: its cells hold line breaks, or words come late among numbers."""
+class Irregular(InputError):
+    """A CSV file that a more patient reading may yet manage."""
 
 
 def quoted(text: str) -> str:
@@ -59,12 +62,11 @@ class Database:
         try:
             return self._watched(sql)
         except (duckdb.Error, UnicodeError) as error:
-            message = str(error).replace(subject, "").lower()
+            message = re.sub(r"original line:.*", "", str(error).replace(subject, "").lower())
         # Raised out here, so that DuckDB's error, which may quote a prompt, is not even its context.
-        if re.search("null_padding in conjunction with quoted new lines|error when converting column", message):
-            raise NeedsCare(f"Cannot read {subject}: its rows are irregular.")
-        causes = (cause for words, cause in CAUSES.items() if re.search(words, message))
-        raise InputError(f"Cannot read {subject}: {next(causes, 'it is damaged, or holds values of the wrong kind')}.")
+        causes = (cause for words, cause in CAUSES.items() if re.search(words, message, re.DOTALL))
+        cause = next(causes, "it is damaged, or holds values of the wrong kind")
+        raise (Irregular if cause == NOT_CSV else InputError)(f"Cannot read {subject}: {cause}.")
 
     def _watched(self, sql: str) -> list[tuple[Any, ...]]:
         with threads(1) as pool:

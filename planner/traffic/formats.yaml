@@ -109,5 +109,5 @@ series:
   drop: [{reason: aborted or failed, column: finished_reason, matches: 'abort|error'}]
 
 # `--by` numbers its services, and does not name them, if the column's name has one of these words or a value is not plain.
-private_columns: 'key|secret|password|auth|token|prompt|message|content|text|response|query|question|answer|input|output|mail|user|customer|session|addr|host|instance|url|base|(^|[^a-z])ip|ip$'
+private_columns: 'key|secret|password|auth|token|prompt|message|content|text|response|query|question|answer|input|output|mail|user|customer|session|addr|host|instance|url|api.?base|(^|[^a-z])ip|ip$'
 plain_value: '(?!.*\d+\.\d+\.\d+\.\d+)(?!.*[a-z0-9]{20})(?!sk[-_])(?!.*://)(?!.*:.*:)[\w./:+-]{1,64}( [\w.+-]{1,16})?'

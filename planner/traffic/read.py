@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from planner.errors import InputError
 from planner.progress import Progress, unreported
-from planner.traffic.database import Database, NeedsCare, database
+from planner.traffic.database import Database, Irregular, database
 from planner.traffic.figures import figures_of
 from planner.traffic.formats import formats
 from planner.traffic.logs import read_logs
@@ -18,7 +18,7 @@ from planner.traffic.opening import File, files_text, opened
 from planner.traffic.options import Options
 from planner.traffic.results import Report
 from planner.traffic.series import metrics_format, series_of
-from planner.traffic.sources import source_of
+from planner.traffic.sources import Care, source_of
 from planner.traffic.tally import Reading, Tally
 
 MOST_FILES = 400  # a year of daily files
@@ -36,10 +36,10 @@ def _shown(services: dict[str, Tally], by: str) -> dict[str, Tally]:
     return shown
 
 
-def _read(db: Database, files: list[File], options: Options, quick: bool) -> tuple[Reading, list[str]]:
+def _read(db: Database, files: list[File], options: Options, care: Care) -> tuple[Reading, list[str]]:
     """The counts, and the name of each file's format."""
     subject = files_text([file.name for file in files])
-    sources = [source_of(db, file, options, quick) for file in files]
+    sources = [source_of(db, file, options, care) for file in files]
     names = [name for source in sources if (name := metrics_format(source, options))]
     if not names:
         reading, names = read_logs(db, sources, options, subject)
@@ -54,6 +54,13 @@ def _read(db: Database, files: list[File], options: Options, quick: bool) -> tup
     return reading, names
 
 
+def _read_patiently(db: Database, files: list[File], options: Options) -> tuple[Reading, list[str]]:
+    for care in (Care.QUICK, Care.CAREFUL):
+        with suppress(Irregular):
+            return _read(db, files, options, care)
+    return _read(db, files, options, Care.LENIENT)
+
+
 def read_traffic(
     paths: Sequence[str | Path], options: Options | None = None, progress: Progress = unreported
 ) -> Report:
@@ -65,10 +72,7 @@ def read_traffic(
     with ExitStack() as stack:
         files = [stack.enter_context(opened(path)) for path in distinct]
         db = stack.enter_context(database(progress))
-        try:
-            reading, names = _read(db, files, options, quick=True)
-        except NeedsCare:
-            reading, names = _read(db, files, options, quick=False)
+        reading, names = _read_patiently(db, files, options)
     span, services = reading.span, _shown(reading.services, options.by or "")
     if any(name.startswith("#") for name in services):
         reading.notes.append("Services whose names may be keys, addresses or prompts are numbered, busiest first.")

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from planner.errors import InputError
@@ -18,6 +19,14 @@ SAMPLE_ROWS = 1000  # from which columns, units and spellings are found
 MOST_TITLE_ROWS = 20
 DEEPEST_NESTING = 6
 WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")  # that fits in 64 bits, and is written the same when read back
+
+
+class Care(Enum):
+    """How a CSV file is read."""
+
+    QUICK = auto()  # on every thread, with the reader converting the columns that begin as whole numbers
+    CAREFUL = auto()  # for line breaks in cells, and words that come late among numbers
+    LENIENT = auto()  # for mixed line ends and extra cells. It comes last, since an open quote would swallow rows
 
 
 @dataclass(frozen=True)
@@ -96,34 +105,33 @@ def _header_index(rows: list[tuple[Any, ...]], options: Options) -> int:
     return 0
 
 
-def _dialect(db: Database, arguments: str, file_name: str) -> tuple[str, int, int]:
-    """The separator, the rows to skip and the number of columns, as DuckDB finds them."""
-    sniff = (
-        f"SELECT Delimiter, SkipRows, len(Columns) FROM sniff_csv({arguments}, all_varchar = true, "
-        f"ignore_errors = true, parallel = false, sample_size = {SAMPLE_ROWS}"
-    )
-    try:
-        [dialect] = db.rows(f"{sniff})", file_name)
-    except InputError:  # as for mixed line ends. Tried first, this would miss a tab between quotes
-        [dialect] = db.rows(f"{sniff}, strict_mode = false)", file_name)
-    return dialect
-
-
-def _csv(db: Database, file: File, options: Options, quick: bool) -> Source:
-    """The quick way uses every thread, and has the reader convert the columns that begin as whole numbers."""
+def _csv(db: Database, file: File, options: Options, care: Care) -> Source:
+    quick = care is Care.QUICK
     row_bytes = LONGEST_CSV_ROW_MIB * MIB
     arguments = (
-        f"{file.literal}, compression = '{file.compression}', null_padding = true, quote = '\"', escape = '\"', "
-        f"comment = '', max_line_size = {row_bytes}, buffer_size = {row_bytes}, hive_partitioning = false"
+        f"{file.literal}, compression = '{file.compression}', null_padding = true, quote = '\"', "
+        f"comment = '', max_line_size = {row_bytes}, buffer_size = {row_bytes}, hive_partitioning = false, "
+        f"strict_mode = {care is not Care.LENIENT}"
     )
-    separator, skip, count = _dialect(db, arguments, file.name)
+    [(separator, escape, skip, count)] = db.rows(
+        f"SELECT Delimiter, Escape, SkipRows, len(Columns) FROM sniff_csv({arguments}, all_varchar = true, "
+        f"ignore_errors = true, parallel = false, sample_size = {SAMPLE_ROWS})",
+        file.name,
+    )
+    if count == 1:
+        raise InputError(
+            f"{file.name} reads as one column. Separate its cells with commas, semicolons, tabs or bars, "
+            "and close every quote."
+        )
+    escape = escape if escape == "\\" else '"'  # the sample may hold no quote inside a cell
 
     def reader(whole_numbers: Collection[str], header: bool, parallel: bool) -> str:
         names = (f"c{index}" for index in range(count))
         types = ", ".join(f"{name}: '{'BIGINT' if name in whole_numbers else 'VARCHAR'}'" for name in names)
         return (
-            f"read_csv({arguments}, auto_detect = false, strict_mode = false, delim = {quoted(separator)}, "
-            f"skip = {skip}, columns = {{{types}}}, header = {header}, parallel = {parallel})"
+            f"read_csv({arguments}, auto_detect = false, delim = {quoted(separator)}, "
+            f"escape = {quoted(escape)}, skip = {skip}, "
+            f"columns = {{{types}}}, header = {header}, parallel = {parallel})"
         )
 
     rows = db.rows(f"FROM {reader((), header=False, parallel=False)} LIMIT {SAMPLE_ROWS}", file.name)
@@ -185,11 +193,11 @@ def _json(db: Database, file: File) -> Source:
     return Source(file, sql, _nested((), "json", documents if sql == reader else sample(sql)), has_more_pages)
 
 
-def source_of(db: Database, file: File, options: Options, quick: bool) -> Source:
+def source_of(db: Database, file: File, options: Options, care: Care) -> Source:
     if db.rows(f"FROM glob({file.literal})", file.name) != [(str(file.path.absolute()),)]:
         raise InputError(f"Cannot read {file.name}: its path has a backslash beside *, ? or [. Rename it.")
     if file.kind == "csv":
-        source = _csv(db, file, options, quick)
+        source = _csv(db, file, options, care)
     else:
         source = _json(db, file) if file.kind == "json" else _parquet(db, file)
     if not any(column.sample for column in source.columns):

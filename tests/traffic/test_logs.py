@@ -51,9 +51,10 @@ def check(report):
         LOG.replace("2026-09-14", "9/14/26"),
         LOG.replace(" 09:", "T11:").replace(",c", "+02:00,c").replace("+02:00,com", ",com").replace("+02:00,ca", ",ca"),
         LOG.replace("000,", " 000,"),
+        LOG.replace("code", r'"a \"quoted\", word"'),
         LOG.replace("code", '"two\nlines"'),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_log_reads_the_same_however_it_was_saved(read, content):
     check(read(content))

@@ -40,9 +40,10 @@ SECRET = "confidential"
         ("a.parquet", SECRET * 9, "Parquet"),
         ("a.csv.gz", SECRET * 9, "compression"),
         ("a.csv.gz", gzip.compress((LOG + "".join(f"{n},1,1\n" for n in range(5000))).encode())[:-900], "compression"),
+        ("a.csv", LOG + "7,1,1\n" * 3000 + f'8,1,"{SECRET}\n9,1,1\n', "quote is not closed"),
         ("a.xlsx", "PK", "save it as CSV"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_errors_name_the_cause_and_quote_nothing(read, name, content, message):
     with pytest.raises(InputError, match=message) as caught:
