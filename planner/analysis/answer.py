@@ -5,7 +5,6 @@ from math import isnan
 
 from planner.engine.result import Result
 from planner.rules.grid.rows import GridRow
-from planner.rules.inputs.logs import Log
 from planner.rules.inputs.services import Service
 from planner.rules.plan.commitments import Holding, Order
 from planner.rules.plan.demand import Load
@@ -16,6 +15,7 @@ from planner.rules.plan.needs import Need
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.scenario.traffic import is_logged
 
 MOST_MODELS_NAMED = 12
 NAMED_ABOVE = ("number", "served", "priced", "ledgers", "limits")  # checks whose every fault gets a line
@@ -32,9 +32,11 @@ def _notes(result: Result) -> Iterator[str]:
         yield f"Note: the load test of {name} is not used. It ran on another model or GPU, or cannot be scaled."
     for name in dict.fromkeys(names[values[LoadTest.scaled] > 0]):
         yield f"Note: the load test of {name} is scaled, since it ran on other lengths, formats or targets."
-    for log in map(Log, range(1, values.rows(Log) + 1)):
-        name, source, notes = map(values.item, (log.service.name, log.source, log.notes))
-        yield f"Note: the traffic of {name} is from {source}. {notes}".strip()
+    for name, service in result.scenario.document["services"].items():
+        if log := service.get("traffic", {}).get("log"):
+            own = [key for key, value in service.items() if key in log and not is_logged(key, value, log)]
+            kept = f" It keeps its own {', '.join(own)}." if own else ""
+            yield f"Note: the traffic of {name} is from {log.get('source')}.{kept} {log.get('notes', '')}".strip()
     needs = zip(values[Load.service], values[Load.quarter], values[Need.gpus], values[Need.split_note], strict=True)
     last_split = {name: f"{gpus:,.0f} GPUs in {quarter}.{note}" for name, quarter, gpus, note in needs if note}
     yield from (f"Note: {name} needs {words}" for name, words in last_split.items())

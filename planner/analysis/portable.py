@@ -1,5 +1,6 @@
 """A scenario as a workbook carries it: with every choice written out, and no path of the machine that built it."""
 
+import warnings
 from typing import Any
 
 from planner.analysis.case_names import folders_in, without_folders
@@ -8,10 +9,13 @@ from planner.catalog.models import catalog_name
 from planner.engine.grid import Grid
 from planner.engine.plan import Plan
 from planner.engine.result import Result
+from planner.errors import InputWarning
 from planner.rules.inputs.assumptions import GRID_MARGINS
-from planner.scenario.overrides import with_value
-from planner.scenario.raw import Section, Tree
+from planner.scenario.document import Document, as_tree
+from planner.scenario.overrides import parse_path, with_value
+from planner.scenario.raw import Section, Tree, as_list
 from planner.scenario.schema import LEDGER_ROWS
+from planner.scenario.traffic import names_a_log
 from planner.scenario.validate import KeyPath
 
 
@@ -42,6 +46,25 @@ def _without_paths(value: Any) -> Any:
     return without_folders(value, folders_in(value)) if isinstance(value, str) else value
 
 
+def _cases_without_logs(document: Document) -> Tree:
+    """Without its folder, a log's name could be taken for another file, and its options may hold a key."""
+    overrides = {
+        "what_if": {name: list(changes.items()) for name, changes in document.get("what_if", {}).items()},
+        "sweep": {
+            path: [(path, value) for value in as_list(values)] for path, values in document.get("sweep", {}).items()
+        },
+    }
+    kept: Tree = {}
+    for section in overrides.keys() & document.keys():
+        cases = overrides[section]
+        lost = [name for name in cases if any(names_a_log(parse_path(path), value) for path, value in cases[name])]
+        if lost:
+            message = f"Left out of what is written, since each reads a log of its own: {', '.join(lost)}."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        kept[section] = {name: case for name, case in as_tree(document)[section].items() if name not in lost}
+    return kept
+
+
 def _from_catalog(name: str, models: dict[str, Tree]) -> bool:
     """Whether a model can be made again from its recipe, with no file to read."""
     base = models[name].get("base")
@@ -54,9 +77,7 @@ def _from_catalog(name: str, models: dict[str, Tree]) -> bool:
 
 def portable(result: Result) -> tuple[Tree, Catalog]:
     scenario = result.scenario
-    document: Tree = {
-        key: _without_paths(value) if key in ("what_if", "sweep") else value for key, value in scenario.document.items()
-    }
+    document: Tree = {**scenario.document, **_without_paths(_cases_without_logs(scenario.document))}
     for path, value in pins(result).items():
         document = with_value(document, path, value)
     models, rows = dict(document.get("models", {})), dict(scenario.catalog["models"])

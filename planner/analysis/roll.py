@@ -19,8 +19,9 @@ from planner.scenario.effects import basis_of, demand_of
 from planner.scenario.overrides import parse_path
 from planner.scenario.raw import Tree, as_list, plain_key
 from planner.scenario.scenario import Scenario
-from planner.scenario.schema import LEDGER_ROWS, MOST_QUARTERS
+from planner.scenario.schema import LEDGER_ROWS, LOG, MOST_QUARTERS, ROLLED_RATE
 from planner.scenario.series import is_series
+from planner.scenario.traffic import is_logged
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath
 
@@ -63,7 +64,10 @@ def _service(service: ServiceEntry, number: int, evaluation: Evaluation, quarter
             counts.append(counts[-1])
         return later | {FIXED: counts, "growth": None, "launch": None, "by_quarter": None}
     trend = _from_second_quarter(evaluation, Load.trend, number)
-    return later | {basis: float(f"{trend[0]:.12g}"), "launch": None}
+    grown, log = float(f"{trend[0]:.12g}"), service.get("traffic", {}).get("log", {})
+    if is_logged(basis, demand_of(service), log):  # so that a newer log still replaces it
+        later["traffic"] = {LOG: {**log, ROLLED_RATE: grown}}
+    return later | {basis: grown, "launch": None}
 
 
 def _by_position(text: str, values: list[Any]) -> bool:

@@ -12,7 +12,7 @@ from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.logs import LOGGED_INPUTS, Log
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.prices import COMMITTED_TERMS
-from planner.rules.inputs.services import DEMAND_KEYS, MOST_DEMAND, Service
+from planner.rules.inputs.services import DEMAND_KEYS, MOST_DEMAND, RATE, Service
 from planner.rules.inputs.timeline import Period
 from planner.rules.plan.commitments import MOST_ORDERS, Holding, Order
 from planner.rules.plan.demand import Stated
@@ -22,6 +22,7 @@ from planner.scenario.fields import COLOUR, PATHS, Free, Listed, Named, Node
 FORMAT_VERSION = 2
 USUAL_QUARTERS, MOST_QUARTERS = 4, 40
 FILES, LOG = "files", "log"  # in a service's `traffic`: before it has been read, and after
+ROLLED_RATE = "rolled_requests_per_second"
 AUTO: Final = "auto"
 OPEN_SECTIONS = ("models", "gpus", "workloads", "apis")  # a scenario may add entries to these
 LEDGER_ROWS = {"holdings": "holding_rows", "orders": "order_rows"}  # the keys, under `plan`, of their sizes
@@ -93,6 +94,7 @@ def _traffic() -> dict[str, Node]:
     record: dict[str, Node] = {
         **{key: _text(Log.columns[key].meaning) for key in ("source", "notes")},
         **{key: replace(Service.inputs()[key], meaning="As the log gave it.") for key in LOGGED_INPUTS},
+        ROLLED_RATE: replace(Service.inputs()[RATE], meaning="The log's peak, as `roll` has since grown it."),
         "start": _text("When the log starts, in UTC."),
         "part_seconds": Input("", u.DECIMAL, "The length of each part of its chart.", high=MOST_DEMAND),
         "peaks": Listed(Input("", u.REQUESTS_PER_S, "The peak load in each part.", high=MOST_DEMAND)),

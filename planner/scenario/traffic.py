@@ -14,10 +14,10 @@ from planner.rules.inputs.logs import LOGGED_INPUTS
 from planner.rules.inputs.services import FIXED, RATE, Service
 from planner.rules.units import SECONDS_PER_HOUR
 from planner.scenario.effects import basis_of, why_not
-from planner.scenario.fields import LONGEST_TEXT
-from planner.scenario.raw import Tree, as_list, value_at
-from planner.scenario.schema import FILES, LOG
-from planner.scenario.validate import error_at, validate
+from planner.scenario.fields import LONGEST_TEXT, parse_value
+from planner.scenario.raw import Section, Tree, as_list, plain_key, value_at
+from planner.scenario.schema import FILES, LOG, ROLLED_RATE
+from planner.scenario.validate import KeyPath, error_at, validate
 
 if TYPE_CHECKING:
     from planner.traffic import Report, Traffic
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 DIGITS = 6
 IDEAL_HITS_CREDITED = 0.5  # of the hits of a cache that forgets nothing, as in the workloads' presets
 MOST_FILES_NAMED = 3
+SHORTEST_S = 59  # a minute, less the gap after its last request
 MOST_PEAK_TO_AVERAGE = Service.inputs()["peak_to_average"].high
 
 
@@ -42,23 +43,54 @@ def with_traffic(below: Tree, raw: Tree) -> Tree:
         asked = traffic if isinstance(traffic, dict) else {FILES: traffic}
         checked = validate({"services": {name: {"traffic": asked}}}, "Scenario")
         try:
+            earlier = _earlier(below, name)
             record = _record(asked, value_at(checked, ("services", name, "traffic")), read)
-            filled[name] = _filled(service, record, value_at(below, ("services", name, "traffic", LOG)) or {})
+            filled[name] = _filled(service, record, earlier)
         except InputError as error:
             raise error_at(raw, "Scenario", ("services", name, "traffic"), str(error)) from None
     return raw | {"services": services | filled} if filled else raw
 
 
+def _earlier(below: Tree, name: str) -> Tree:
+    record = value_at(below, ("services", name, "traffic", LOG))
+    return record if isinstance(record, dict) else {}
+
+
+def _number(key: str, value: Any) -> Any:
+    """A figure, however it was written. One that is not valid is refused later."""
+    try:
+        return parse_value(value, Service.inputs()[key])
+    except InputError:
+        return value
+
+
+def is_logged(key: str, value: Any, record: Section) -> bool:
+    """Whether a service's value is the one that its log gave."""
+    logged = record.get(ROLLED_RATE, record.get(key)) if key == RATE else record.get(key)
+    return key in LOGGED_INPUTS and logged is not None and _number(key, value) == _number(key, logged)
+
+
+def names_a_log(path: KeyPath, value: Any) -> bool:
+    """Whether an override gives some service's `traffic`."""
+    if len(path) > 2 or not isinstance(value, dict):
+        return [plain_key(step) for step in path[:3:2]] == ["services", "traffic"]
+    return any(names_a_log((*path, key), item) for key, item in value.items())
+
+
 def _filled(service: Tree, record: Tree, earlier: Tree) -> Tree:
     """What an earlier log filled in gives way, unless it has been changed since."""
-    own = {key: value for key, value in service.items() if key not in LOGGED_INPUTS or value != earlier.get(key)}
+    own = {key: value for key, value in service.items() if not is_logged(key, value, earlier)}
     if basis_of(own) == FIXED:
         raise InputError("does not go with fixed_gpus, which is taken as given.")
     if not basis_of(own) and RATE not in record:
         raise InputError("the log counts no requests, so give the service its demand and lengths.")
     whole = own if basis_of(own) else own | {RATE: record[RATE]}
     takes = [key for key in LOGGED_INPUTS if key in record and not why_not(key, whole)]
-    if own.keys() & {"input_tokens", "output_tokens"}:  # the log's tails are not those of other lengths
+    if own.keys() & {
+        "input_tokens",
+        "output_tokens",
+        "thinking_tokens",
+    }:  # the log's tails are not those of other lengths
         takes = [key for key in takes if key != "longest_tokens"]
     return {key: record[key] for key in takes} | own | {"traffic": {LOG: record}}
 
@@ -69,19 +101,30 @@ def _read(paths: tuple[Path, ...], settings: tuple[tuple[str, Any], ...]) -> "Re
 
     given = dict(settings)
     columns = {role: given.pop(role) for role in NAMED_ROLES if role in given}
-    return read_traffic(paths, Options(columns, step_s=given.pop("step", None), **given))
+    try:
+        report = read_traffic(paths, Options(columns, step_s=given.pop("step", None), **given))
+    except InputError as error:
+        hint = (
+            f" In a scenario, an option is a key beside `{FILES}`, as in `time_unit: ms`."
+            if " --" in str(error)
+            else ""
+        )
+        raise InputError(f"{error}{hint}") from None
+    if report.duration_s < SHORTEST_S:
+        raise InputError("the log covers less than a minute, so it does not show a peak.")
+    return report
 
 
 def _record(asked: Tree, checked: Tree, read: "Callable[..., Report]") -> Tree:
     if not checked.get(FILES):
-        raise InputError(f"needs `{FILES}`: the log to read.")
+        raise InputError(f"needs `{FILES}`. A log is read once, so to change an option, give the whole section again.")
     if ("by" in checked) != ("value" in checked):
         raise InputError("give both `by`, a column of the log, and `value`, what it holds for this service.")
     paths = tuple(getattr(name, "folder", Path()) / name for name in as_list(asked[FILES]))
     report = read(paths, tuple((key, value) for key, value in checked.items() if key not in (FILES, LOG, "value")))
     traffic = _part(report, checked["value"]) if "value" in checked else report.whole
     figures = {key: _rounded(figure) for key, figure in _figures(traffic).items() if figure is not None}
-    record: Tree = {"source": _source(report), **figures} | (
+    record: Tree = {"source": _source(report, checked.get("value")), **figures} | (
         {"notes": notes} if (notes := _notes(report, traffic)) else {}
     )
     if traffic.load_unit == "requests":
@@ -92,7 +135,7 @@ def _record(asked: Tree, checked: Tree, read: "Callable[..., Report]") -> Tree:
 
 def _part(report: "Report", value: str) -> "Traffic":
     if value not in report.services:
-        raise InputError(f"the log has no service '{value}'. {suggestion(value, report.services)}")
+        raise InputError(f"the log has no service with that `value`. {suggestion(value, report.services)}")
     return report.services[value]
 
 
@@ -129,9 +172,10 @@ def _dates(first: datetime, last: datetime) -> str:
     return f"{first:%Y-%m-%d} to {last:%Y-%m-%d}"
 
 
-def _source(report: "Report") -> str:
+def _source(report: "Report", part: str | None) -> str:
     more = len(report.files) - MOST_FILES_NAMED
     files = ", ".join(report.files[:MOST_FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+    files += f" ({part})" if part else ""
     if report.first and report.last:
         return f"{files}: {_dates(report.first, report.last)}"
     return f"{files}: {report.duration_s / SECONDS_PER_HOUR:,.1f} hours, with no dates"
@@ -140,12 +184,15 @@ def _source(report: "Report") -> str:
 def _notes(report: "Report", traffic: "Traffic") -> str:
     notes = []
     if report.dropped:
-        notes.append(f"Dropped: {'; '.join(f'{count:,} {reason}' for reason, count in report.dropped.items())}.")
+        dropped = "; ".join(f"{count:,} {reason}" for reason, count in report.dropped.items())
+        notes.append(f"Dropped from the whole log: {dropped}.")
     if traffic.peak_allowance:
         factor = traffic.peak_allowance.factor
         notes.append(f"Its steps hide the busiest minute, which is taken to be {factor:g} times the busiest step.")
     if traffic.prefix_hit_basis == "ideal":
         notes.append("Half the hits of a cache that forgets nothing are credited.")
+    if traffic.input.p99:
+        notes.append("About one request in a hundred is longer than the longest that is planned for.")
     if traffic.growth:
         notes.append(f"It grew by {traffic.growth.per_quarter:.0%} a quarter. Give `growth` to plan on that.")
     return " ".join((*notes, *report.notes, *traffic.notes))[:LONGEST_TEXT]

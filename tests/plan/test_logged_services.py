@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from support import ENGINES, built, edited, named_values, recalculated, write_yaml
 
 import planner
+from planner.analysis.answer import answer
 from planner.analysis.diff import diff
 from planner.cli.main import main
 
@@ -92,6 +93,41 @@ def test_no_file_that_is_written_holds_a_secret_or_needs_the_log(folder, monkeyp
         assert planner.evaluate(planner.load(name)).sizing.equals(sizing)
 
 
+def test_a_newer_log_replaces_a_peak_that_a_roll_has_grown(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    loaded(folder, growth="10%")
+    assert CliRunner().invoke(main, ["roll", "scenario.yaml", "-o", "rolled.yaml"]).exit_code == 0
+    assert chat(planner.load("rolled.yaml"))["requests_per_second"] == pytest.approx(3 * 1.1)
+    newer = chat(planner.load("rolled.yaml", {"services.chat.traffic": str(write_log(folder, "newer.csv", 600))}))
+    assert (newer["requests_per_second"], newer["input_tokens"]) == (10, round((60 * 1000 + 600 * 2000) / 660))
+    assert newer["prefix_hit_rate"] == pytest.approx(500 * 660 / (60 * 1000 + 600 * 2000), rel=1e-4)
+
+
+def test_the_answer_says_what_the_log_did_not_fill_in(folder):
+    lines = answer(planner.evaluate(loaded(folder, requests_per_second=100)))
+    assert any("is from chat.csv" in line and "It keeps its own requests_per_second." in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    "case", [{"services.chat.traffic": "logs/chat.csv"}, {"services.chat": {"traffic": {"files": "logs/chat.csv"}}}]
+)
+def test_a_case_that_reads_a_log_is_not_written(folder, case):
+    cases = {"what_if": {"other log": case, "more": {"services.chat.growth": "5%"}}}
+    with pytest.warns(planner.InputWarning, match="reads a log of its own: other log"):
+        book = built(folder, PLAN | {"services": {"chat": CHAT}} | cases)
+    assert list(planner.load(book).document["what_if"]) == ["more"]
+
+
+def test_a_log_of_a_few_seconds_is_refused(folder):
+    (folder / "short.csv").write_text("timestamp,input_tokens,output_tokens\n1790000000,9,9\n1790000001,9,9\n")
+    with pytest.raises(planner.InputError, match="less than a minute"):
+        loaded(folder, traffic="short.csv")
+
+
+def test_a_service_that_thinks_is_not_held_to_the_longest_request_of_its_log(folder):
+    assert "longest_tokens" not in chat(loaded(folder, thinking_share="50%", thinking_tokens=8000))
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_capacity_on_the_chart_follows_the_inputs(folder, engine):
     tested = CHAT | {"measured": {"requests_per_second": 2, "gpus": 1}}
@@ -107,7 +143,10 @@ def test_the_capacity_on_the_chart_follows_the_inputs(folder, engine):
         ({"traffic": "absent.csv"}, "services.chat.traffic: .*absent.csv"),
         ({"traffic": {"by": "model"}}, "needs `files`"),
         ({"traffic": {"files": "logs/chat.csv", "by": "model"}}, "give both `by`"),
-        ({"traffic": {"files": "logs/chat.csv", "by": "model", "value": "smal"}}, "no service 'smal'.*small"),
+        (
+            {"traffic": {"files": "logs/chat.csv", "by": "model", "value": "smal"}},
+            "no service with that `value`.*small",
+        ),
         ({"traffic": {"fiels": "logs/chat.csv"}}, "unknown key 'fiels'.*files"),
         ({"traffic": {"files": "logs/chat.csv", "time_unit": "years"}}, "'years' is not known"),
         ({"traffic": [{"a": 1}]}, "give one value"),

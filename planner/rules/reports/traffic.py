@@ -37,7 +37,9 @@ class LogCapacity(Table, title="Capacity for each log", prefix="logged"):
         need, peak = self.need, self.log.cell("requests_per_second")
         carry = join("Its ", fixed(need.gpus), " GPUs in ", need.period.name, " carry ", fixed(self.requests_per_s, 1))
         capacity = when(need.position > 0, join(carry, " requests a second, without the spares. "))
-        return join(capacity, when(known(peak), join("The log's peak is ", fixed(peak, 1), ".")))
+        return join(
+            capacity, when(known(peak), join("The log's peak is ", if_(peak < 1, fixed(peak, 3), fixed(peak, 1)), "."))
+        )
 
 
 class LogPart(Table, title="Parts of each log", prefix="log_part"):
