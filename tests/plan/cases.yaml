@@ -175,6 +175,24 @@ on-demand GPUs are kept for the hours that the load needs:
     fleet_on_demand: [11, 7, 2, 8]
     fleet_on_demand_usd: [19710, 10950, 1095, 4380]  # 9 and 9 - 4 GPUs for 2,190 hours; then 2 and 8 for a quarter of them
 
+# A GPU costs $24 a day on every term, and a hosted request a tenth of a cent. Each service has 11 GPUs at its peak and 3
+# on average. However few hours the peak is rented for, the smallest fleet, a replica and its spare, costs $48 a day.
+the smallest fleet is paid for all day, whatever is given back outside the peak:
+  scenario:
+    assumptions: {headroom: 0%, on_demand_hours: 25%}
+    prices: {L4: {on_demand: 1}, T4: {on_demand: 1, reserved_1y: 1}, A10G: {on_demand: 1}}
+    apis: {host: {input: 1, output: 2}}
+    plan: {start: 2027-Q1, quarters: 1}
+    workloads: {toy: {base: chat, input_tokens: 400, output_tokens: 300, prefix_hit_rate: 0%, peak_to_average: 5}}
+    services:
+      rented: {gpus: L4, workload: toy, requests_per_second: 100, compare_with: host, measured: {requests_per_second: 10, gpus: 1}}
+      partly reserved: {gpus: T4, workload: toy, requests_per_second: 100, compare_with: host, measured: {requests_per_second: 10, gpus: 1}}
+      bought: {gpus: A10G, workload: toy, requests_per_second: 100, api: host, measured: {requests_per_second: 10, gpus: 1}}
+    orders:
+      - {gpu: T4, count: 4, term: reserved_1y, ordered: 2027-Q1}
+  expect:
+    hosting_break_even: [48000, 48000, 48000]
+
 # The average of 16 replicas is reserved. Trusting the 1% for those too would have rented them all.
 a proposal counts the hours that the load needs:
   scenario:

@@ -91,10 +91,18 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
         price = self.plan_gpu.price.on_demand_usd
         return when(known(price), price * rental_index(self.period.position) * Guard.quarter_hours)
 
-    def _rent_of(self, needed: Formula, committed: Formula) -> Formula:
+    def _average_rented(self, needed: Formula, committed: Formula) -> Formula:
         """The shortfall is kept for the hours that are assumed, but never for fewer than the load needs."""
-        gpus = max_((needed - committed) * Assumptions.on_demand_hours, needed * self.hours_share - committed, 0)
-        return if_(known(self.gpu_rent_usd), gpus * self.gpu_rent_usd, 0)
+        return max_((needed - committed) * Assumptions.on_demand_hours, needed * self.hours_share - committed, 0)
+
+    def _rent_of(self, needed: Formula, committed: Formula) -> Formula:
+        return if_(known(self.gpu_rent_usd), self._average_rented(needed, committed) * self.gpu_rent_usd, 0)
+
+    @rule("Share of the hours that they are paid for", u.SHARE)
+    def paid_share(self) -> Formula:
+        """Of the needed GPUs. Those that are committed are paid for all the hours."""
+        paid = self.needed - self.on_demand + self._average_rented(self.needed, self.committed)
+        return if_(self.needed > 0, paid / self.needed, 1)
 
     def _lacks_rent(self, gpus: Formula) -> Formula:
         return if_((gpus > 0) & ~known(self.gpu_rent_usd), 1, 0)

@@ -160,11 +160,18 @@ class ServiceTotal(Table, title="Self-host or API", prefix="hosting"):
         """In the last quarter with demand."""
         return when(self.latest.position > 0, self.latest.requests * u.HOURS_PER_DAY / Guard.quarter_hours)
 
+    @rule("Share of the hours paid for", u.SHARE)
+    def paid_share(self) -> Formula:
+        """In that quarter. Below 100% if on-demand GPUs are given back outside the peak."""
+        need, fleet = self.latest.need, self.latest.fleet
+        share = when(fleet.position > 0, if_(need.hosted, need.hours_share, fleet.paid_share))
+        return when(self.latest.position > 0, share)
+
     @rule("A replica for a day", u.USD_CENTS)
     def replica_usd(self) -> Formula:
-        """At that quarter's expense for each GPU. If serving is split, one of each pool."""
+        """Kept all day, at that quarter's expense for each GPU. If serving is split, one of each pool."""
         need, gpu_usd = self.latest.need, self.latest.gpu_usd
-        day = need.least_gpus * gpu_usd * u.HOURS_PER_DAY / Guard.quarter_hours
+        day = need.least_gpus * gpu_usd / self.paid_share * u.HOURS_PER_DAY / Guard.quarter_hours
         return when(self.latest.position > 0, when(need.busy & known(gpu_usd), day))
 
     @rule("Saved on a request by a full replica", Unit("USD", "$0.000000", Kind.MONEY))
@@ -172,7 +179,7 @@ class ServiceTotal(Table, title="Self-host or API", prefix="hosting"):
         """The hosted price, less a replica's cost over the requests it serves when sized with headroom."""
         need = self.latest.need
         replicas = need.load.sized_load * need.regions * need.gpus_per_load / need.least_gpus
-        margin = self.profile.request_usd - self.replica_usd * replicas / self.daily_requests
+        margin = self.profile.request_usd - self.replica_usd * self.paid_share * replicas / self.daily_requests
         return when(known(self.replica_usd) & (self.api != ""), margin)
 
     @rule("Self-hosting wins above", Unit("requests a day", "#,##0"))

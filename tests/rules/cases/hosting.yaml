@@ -54,6 +54,7 @@ self-hosting breaks even at the volume that pays for the smallest fleet and its 
         cheaper: {text: self-host}
         latest: 4 + 3 = 7  # the third quarter of the second service
         daily_requests: 50 / 2 * 86400 = 2,160,000
+        paid_share: 1
         replica_usd: 2 * 2 * 24 = 96
         # With headroom, that day's requests take 50 * 1.2 / 10 = 6 replicas.
         margin_usd: 0.0016 - 6 * 96 / 2160000 = 0.001333
@@ -157,3 +158,22 @@ a bill finds its hosted model by name:
     bill: {api_name: [second], service: [1]}
   checks:
     - {table: bill, expect: {api: 2}}
+
+GPUs that are given back outside the peak lower the cost of a request, and not of the smallest fleet:
+  scenario:
+    <<: *scenario
+    assumptions: {headroom: 20%, spare_replicas: 2, hours_per_month: 720, on_demand_hours: 25%}
+    services:
+      chat: {<<: *service, compare_with: dear}
+  checks:
+    - table: hosting
+      row: {service: chat}
+      expect:
+        paid_share: (3 / 2 + 2) / (3 + 2) = 0.7  # half the peak's three replicas, and the spares
+        replica_usd: 2 * 2 * 24 = 96
+        margin_usd: 0.0016 - 0.7 * 6 * 96 / 2160000 = 0.001413
+        break_even: (1 + 2) * 2 * 96 / 0.0016 = 360,000
+    - table: fleet
+      row: {number: 3}
+      expect:
+        paid_share: (3 / 2 + 2) / (3 + 2) = 0.7
