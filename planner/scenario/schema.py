@@ -18,6 +18,7 @@ from planner.rules.plan.commitments import MOST_ORDERS, Holding, Order
 from planner.rules.plan.demand import Stated
 from planner.rules.plan.limits import GpuLimit
 from planner.scenario.fields import COLOUR, PATHS, Free, Listed, Named, Node
+from planner.spelling import option_of
 
 FORMAT_VERSION = 2
 USUAL_QUARTERS, MOST_QUARTERS = 4, 40
@@ -103,7 +104,7 @@ def _traffic() -> dict[str, Node]:
         FILES: Listed(_text("Logs or metrics to read. `traffic: FILE` says the same."), single=True),
         "by": _text("The column that splits the log into services."),
         "value": _text("What that column holds for this service."),
-        **{key: _text(f"As `--{key.replace('_', '-')}` of `planner traffic`.") for key in columns},
+        **{key: _text(f"As `{option_of(key)}` of `planner traffic`.") for key in columns},
         "step": Input("", u.COUNT, "As `--step`, in seconds.", low=1),
         "block_tokens": Input("", u.TOKENS, "As `--block-tokens`.", low=1),
         LOG: record,

@@ -1,7 +1,8 @@
 """Which column plays which role. Messages name only known columns: the other names may be a log's text."""
 
 from planner.errors import InputError
-from planner.traffic.formats import Layout, formats, plain
+from planner.spelling import plain
+from planner.traffic.formats import Layout, formats
 from planner.traffic.options import NAMED_ROLES, Options
 from planner.traffic.sources import Column, Source, nested_sql
 

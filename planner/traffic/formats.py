@@ -1,6 +1,5 @@
 """The spellings of formats.yaml, typed."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -68,8 +67,3 @@ def formats() -> Formats:
     data["layouts"] = [Layout(**_with_drops(entry)) for entry in data["layouts"]]
     data["series"] = SeriesNames(**_with_drops(data["series"]))
     return Formats(**data)
-
-
-def plain(name: str) -> str:
-    """A name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name.lower())

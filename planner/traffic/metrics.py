@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median_low
 
 from planner.errors import InputError
-from planner.traffic.formats import formats, plain
+from planner.spelling import plain
+from planner.traffic.formats import formats
 from planner.traffic.options import Options
 from planner.traffic.series import Series
 from planner.traffic.tally import Interval, Reading, Span, Tally, check_counts, check_services, summed

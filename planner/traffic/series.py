@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from planner.errors import InputError
+from planner.spelling import plain
 from planner.traffic.columns import MEANINGS, for_role, lacking, layout_of, matching
 from planner.traffic.database import Database
-from planner.traffic.formats import formats, plain
+from planner.traffic.formats import formats
 from planner.traffic.options import VALUE_KINDS, Options
 from planner.traffic.rows import COUNTS
 from planner.traffic.sources import Column, Source

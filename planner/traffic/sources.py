@@ -10,8 +10,9 @@ from typing import Any
 
 from planner.errors import InputError
 from planner.files import MIB
+from planner.spelling import plain
 from planner.traffic.database import LARGEST_JSON_MIB, LONGEST_CSV_ROW_MIB, Database, quoted
-from planner.traffic.formats import formats, plain
+from planner.traffic.formats import formats
 from planner.traffic.opening import File
 from planner.traffic.options import Options
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from planner.calibration.reading.dates import readings
 from planner.calibration.reading.headings import Headings, match
-from planner.calibration.reading.names import plain
 from planner.calibration.reading.rows import MEASURES, MOST_RUNS, NUMBERS, TypedRun, is_empty
 from planner.errors import InputError
 from planner.files import read_text
+from planner.spelling import plain
 
 MOST_MIB = 32
 MOST_TITLE_ROWS = 50

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
-from planner.calibration.reading.names import plain, vocabulary, words_of
+from planner.calibration.reading.names import vocabulary, words_of
 from planner.calibration.reading.rows import (
     COLUMNS,
     MARK,
@@ -20,6 +20,7 @@ from planner.calibration.reading.rows import (
     says_no,
 )
 from planner.errors import InputError
+from planner.spelling import plain
 
 MISSPELT_ABOVE = 0.85  # difflib's ratio; "concurency" scores 0.95 and "p99_ttft_ms" 0.78
 DECISIVE = ("concurrency", "input_tokens", "output_tokens", "tp")  # a measured speed means little without these

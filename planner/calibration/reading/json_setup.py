@@ -9,6 +9,7 @@ from planner.calibration.reading.json_formats import ResultFormat, found
 from planner.calibration.reading.pools import PREFILL_SIZES
 from planner.calibration.reading.rows import MODE_COLUMNS, NUMBERS, SERVER_COLUMNS, is_empty, is_set, parsed
 from planner.errors import InputError
+from planner.spelling import option_of
 
 BACKENDS = {"sglang": "sglang", "trt": "trtllm"}  # by the start of `backend`, which is often only the API's name
 COUNTED_GPUS = re.compile(r"(\d{1,4})\s*[x×]\s*(\S.*)", re.IGNORECASE)  # 4xNVIDIA_L40S
@@ -111,5 +112,5 @@ def _check_options(result: Any, given: Mapping[str, str]) -> None:
     for name, paths in SERVERS_OWN.items():
         for value in found(result, *paths):
             if name in given and parsed(name, given[name]) != parsed(name, str(value)):
-                option = f"--{name.replace('_', '-')}"
+                option = option_of(name)
                 raise InputError(f"the server reported {name} {value}, but {option} is {given[name]}. Leave it out.")

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import yaml
 
+from planner.spelling import plain
+
 
 class Vocabulary(NamedTuple):
     """Names and values are in their plain spelling. The lists of names are by column."""
@@ -21,11 +23,6 @@ class Vocabulary(NamedTuple):
     cache_formats: dict[str, str]
     weight_formats: dict[str, str]
     as_stored: list[str]
-
-
-def plain(name: str) -> str:
-    """Without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name.lower())
 
 
 def words_of(heading: str) -> str:

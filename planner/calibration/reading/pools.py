@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from planner.errors import InputError
+from planner.spelling import option_of
 
 PREFILL_SIZES = ("prefill_workers", "prefill_gpus")
 PREFILL_LAYOUT = ("prefill_ep", "prefill_dp_attention")
@@ -23,7 +24,7 @@ PREFILL, DECODE = Pool("prefill_workers", "prefill_gpus", "prefill_tp"), Pool("d
 
 def either_way(name: str) -> str:
     """For messages: a column, and the option that fills it in."""
-    return f"{name} (--{name.replace('_', '-')})"
+    return f"{name} ({option_of(name)})"
 
 
 def settle_pools(run: dict[str, Any], stated: Collection[str], writes: bool) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from planner.calibration.reading.dates import iso_date
 from planner.calibration.reading.drafts import DRAFT_COLUMNS, settle_drafts
-from planner.calibration.reading.names import plain, vocabulary
+from planner.calibration.reading.names import vocabulary
 from planner.calibration.reading.pools import PREFILL_COLUMNS, settle_pools
 from planner.catalog.catalog import Catalog, model_row
 from planner.catalog.models import find_model
@@ -25,6 +25,7 @@ from planner.rules.serving.runs import CLOSED, LOADS, STATISTICS
 from planner.scenario.fields import parse_value
 from planner.scenario.names import Names
 from planner.scenario.units import parse_flag
+from planner.spelling import plain
 
 MOST_RUNS = 100_000
 MOST_GPUS = 1024

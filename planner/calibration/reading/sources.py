@@ -13,6 +13,7 @@ from planner.calibration.reading.json_files import ORIGIN, is_json, result_runs
 from planner.calibration.reading.rows import COLUMNS, MOST_RUNS, Refusal, TypedRun, checked_runs, parsed
 from planner.catalog.catalog import Catalog
 from planner.errors import InputError
+from planner.spelling import option_of
 
 MOST_REFUSALS_LISTED = 10
 
@@ -31,7 +32,7 @@ def read_runs(files: Sequence[Path], given: Mapping[str, str], catalog: Catalog)
             if name == "date":
                 iso_date(text)
         except InputError as error:
-            raise InputError(f"--{name.replace('_', '-')}: {error}") from None
+            raise InputError(f"{option_of(name)}: {error}") from None
     read: list[TypedRun | Refusal] = []
     for file in files:
         text = read_runs_text(file)
