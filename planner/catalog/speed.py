@@ -4,7 +4,7 @@ from functools import cache
 
 from planner.catalog.fitted import Fitted, GpuRecord, ModelRecord, ShippedFit
 from planner.catalog.rows import Row, Rows, number, yaml_data
-from planner.rules.inputs.coefficients import BASE, CALIBRATION
+from planner.rules.inputs.coefficients import BASE, CALIBRATION, neutral_values
 from planner.rules.inputs.hardware import ENGINES, EXTRAPOLATED, GENERATIONS, MEASURED, SIMILAR
 from planner.rules.units import YES
 
@@ -76,3 +76,11 @@ def model_evidence(model: Row) -> str:
     sizes = [other["active_params"] for other in models if other["kinds"] == own["kinds"]]
     near = any(size / SIMILAR_WITHIN <= own["active_params"] <= size * SIMILAR_WITHIN for size in sizes)
     return SIMILAR if near else EXTRAPOLATED
+
+
+def with_neutral_values(speed: Rows) -> Rows:
+    """An older fit lacks the newer coefficients, so those that bear on one server must have no effect."""
+    if BASE not in speed:
+        return speed
+    lacking = {name: value for name, value in neutral_values().items() if name not in speed[BASE]}
+    return speed | {BASE: speed[BASE] | lacking}

@@ -10,8 +10,9 @@ from typing import Any
 
 from planner.catalog.catalog import Catalog, shipped_catalog
 from planner.catalog.rows import Rows, number
+from planner.catalog.speed import with_neutral_values
 from planner.errors import InputError, InputWarning
-from planner.rules.inputs.coefficients import BASE, CALIBRATION, SpeedTuning, coefficients_of, neutral_values
+from planner.rules.inputs.coefficients import BASE, CALIBRATION, SpeedTuning, coefficients_of
 from planner.rules.inputs.hardware import ENGINES, GENERATIONS
 from planner.scenario.calibrated import USUAL_ENGINE, calibrated_gpus, engines_on, generations_of
 from planner.scenario.overrides import with_value, without
@@ -57,11 +58,6 @@ def _checked(key: str, stated: Any, catalog: Catalog, source: str) -> Rows:
     for scope in rows.keys() - catalog["speed"].keys():
         raise error_at({key: stated}, source, (RELATIVE_TO, scope), "this is no GPU generation or engine.")
     return rows
-
-
-def _with_neutral_values(reference: Rows) -> Rows:
-    """The runs were fitted without any newer coefficient, so one that bears on them must have no effect."""
-    return reference | {BASE: neutral_values() | reference[BASE]} if BASE in reference else reference
 
 
 def _in_use(reference: Rows, gpus: list[str], whole: Tree, catalog: Catalog) -> Rows:
@@ -112,7 +108,7 @@ def converted(content: Tree, whole: Tree, catalog: Catalog, source: str, correct
     if stated is None or not has_factors(own):
         return own
     gpus = calibrated_gpus(own) or calibrated_gpus(whole)
-    reference = _in_use(_with_neutral_values(_checked(key, stated, catalog, source)), gpus, whole, catalog)
+    reference = _in_use(with_neutral_values(_checked(key, stated, catalog, source)), gpus, whole, catalog)
     factors = value_at(validate({"speed": {CALIBRATION: value_at(own, FACTORS)}}, source), FACTORS)
     apart = 1.0
     for name in (name for name in FITTED if name in factors or not corrects):

@@ -2,8 +2,9 @@
 
 from planner.catalog.catalog import EDITABLE_SECTIONS, Catalog, shipped_catalog
 from planner.catalog.rows import Rows
+from planner.catalog.speed import with_neutral_values
 from planner.errors import InputError
-from planner.rules.inputs.coefficients import BASE, neutral_values
+from planner.rules.inputs.coefficients import BASE
 from planner.scenario.names import OWN_SOURCE, Names
 from planner.scenario.raw import Tree
 from planner.scenario.renames import renamed
@@ -29,12 +30,6 @@ def _with_new_columns(own: Rows, shipped: Rows) -> Rows:
         if name in shipped and "recipe" not in row and not str(row.get("source", "")).startswith(OWN_SOURCE):
             filled[name] = {column: value for column, value in shipped[name].items() if column not in columns} | row
     return filled
-
-
-def _with_neutral_values(speed: Rows) -> Rows:
-    """Its coefficients were fitted without the newer ones, so those that bear on one server must have no effect."""
-    lacking = {name: value for name, value in neutral_values().items() if name not in speed[BASE]}
-    return speed | {BASE: speed[BASE] | lacking}
 
 
 def with_fitted_network(catalog: Catalog) -> Catalog:
@@ -74,7 +69,7 @@ def _made_again(document: Tree) -> Rows:
 def completed(catalog: Catalog, document: Tree) -> Catalog:
     own, whole = _with_new_keys(catalog), {}
     if "speed" in own:
-        own["speed"] = _with_neutral_values(own["speed"])
+        own["speed"] = with_neutral_values(own["speed"])
     for section, shipped in shipped_catalog().items():
         if section not in own or section in FACTS:
             whole[section] = shipped
