@@ -15,6 +15,7 @@ from planner.rules.plan.needs import Need
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.scenario.document import log_of
 from planner.scenario.traffic import is_logged
 
 MOST_MODELS_NAMED = 12
@@ -33,7 +34,7 @@ def _notes(result: Result) -> Iterator[str]:
     for name in dict.fromkeys(names[values[LoadTest.scaled] > 0]):
         yield f"Note: the load test of {name} is scaled, since it ran on other lengths, formats or targets."
     for name, service in result.scenario.document["services"].items():
-        if log := service.get("traffic", {}).get("log"):
+        if log := log_of(service):
             own = [key for key, value in service.items() if key in log and not is_logged(key, value, log)]
             kept = f" It keeps its own {', '.join(own)}." if own else ""
             yield f"Note: the traffic of {name} is from {log.get('source')}.{kept} {log.get('notes', '')}".strip()

@@ -14,7 +14,7 @@ from planner.rules.inputs.services import FIXED
 from planner.rules.plan.commitments import Holding, Order
 from planner.rules.plan.demand import Load
 from planner.rules.plan.profiles import Profile
-from planner.scenario.document import Document, HoldingEntry, OrderEntry, PlanSection, ServiceEntry, as_tree
+from planner.scenario.document import Document, HoldingEntry, OrderEntry, PlanSection, ServiceEntry, as_tree, log_of
 from planner.scenario.effects import basis_of, demand_of
 from planner.scenario.overrides import parse_path
 from planner.scenario.raw import Tree, as_list, plain_key
@@ -64,7 +64,7 @@ def _service(service: ServiceEntry, number: int, evaluation: Evaluation, quarter
             counts.append(counts[-1])
         return later | {FIXED: counts, "growth": None, "launch": None, "by_quarter": None}
     trend = _from_second_quarter(evaluation, Load.trend, number)
-    grown, log = float(f"{trend[0]:.12g}"), service.get("traffic", {}).get("log", {})
+    grown, log = float(f"{trend[0]:.12g}"), log_of(service)
     if is_logged(basis, demand_of(service), log):  # so that a newer log still replaces it
         later["traffic"] = {LOG: {**log, ROLLED_RATE: grown}}
     return later | {basis: grown, "launch": None}

@@ -6,7 +6,7 @@ from planner.engine.tables import columns_of, numbered
 from planner.formula import Data
 from planner.rules.inputs.logs import Log
 from planner.rules.reports.traffic import LogCapacity, LogPart
-from planner.scenario.document import LogEntry, ServiceEntry
+from planner.scenario.document import LogEntry, ServiceEntry, log_of
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
 
@@ -24,11 +24,7 @@ def _starts(log: LogEntry) -> list[str]:
 
 
 def log_tables(services: list[ServiceEntry]) -> Data:
-    logs = {
-        number: log
-        for number, service in enumerate(services, start=1)
-        if (log := service.get("traffic", {}).get("log"))
-    }
+    logs = {number: log for number, service in enumerate(services, start=1) if (log := log_of(service))}
     rows = [
         {**log, "service": number, "part_minutes": timedelta(seconds=log.get("part_seconds", 0)) / MINUTE}
         for number, log in logs.items()

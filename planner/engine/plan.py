@@ -39,13 +39,14 @@ from planner.scenario.document import (
     ServiceEntry,
     as_tree,
     given_orders,
+    log_of,
     proposes_orders,
 )
 from planner.scenario.effects import allowed_gpus, basis_of, demand_of, why_not
 from planner.scenario.load_tests import has_condition, present_conditions, workload_name
 from planner.scenario.raw import Tree, as_list, value_at
 from planner.scenario.scenario import Scenario
-from planner.scenario.schema import LEDGER_ROWS, LIMITS, LOG, PERIOD_PATHS, service_path
+from planner.scenario.schema import LEDGER_ROWS, LIMITS, PERIOD_PATHS, service_path
 from planner.scenario.series import plan_quarters
 from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath
@@ -156,7 +157,7 @@ class Plan:
     def _service_row(self, name: str, service: ServiceEntry, option: int) -> Row:
         gpus = allowed_gpus(service)
         filled: Tree = {**self.implied(service), "gpu": gpus[min(option, len(gpus) - 1)] if gpus else None}
-        row: Row = {"name": name, "basis": basis_of(service), "source": value_at(service, ("traffic", LOG, "source"))}
+        row: Row = {"name": name, "basis": basis_of(service), "source": log_of(service).get("source")}
         for column, declared in Service.inputs().items():
             *group, key = service_path(column)
             holder = filled.get(group[0], {}) if group else filled

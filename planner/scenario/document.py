@@ -120,6 +120,11 @@ def as_tree(part: Document | PlanSection | Limits | ServiceEntry) -> Tree:
     return cast(Tree, part)
 
 
+def log_of(service: ServiceEntry) -> LogEntry:
+    """What its log said; empty if it has none."""
+    return service.get("traffic", {}).get("log", {})
+
+
 def proposes_orders(document: Document) -> bool:
     """Whether the orders are left to the planner."""
     return not isinstance(document.get("orders"), list)
