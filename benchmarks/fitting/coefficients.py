@@ -8,10 +8,11 @@ import pandas as pd
 
 from planner.calibration.evaluate import OLD_RELEASES, evaluated, release_scopes, releases
 from planner.calibration.fit import Target, Unknown, fit, rounded, speed_targets
+from planner.calibration.modes import modes_of
 from planner.calibration.predict import measured
 from planner.calibration.reading.csv_files import csv_runs, read_runs_text
 from planner.calibration.reading.rows import FIGURES, checked_runs
-from planner.calibration.replicas import is_split, one_replica
+from planner.calibration.replicas import one_replica
 from planner.catalog.catalog import shipped_catalog
 from planner.catalog.fitted import Evidence, Factors, Fitted, MeasuredModel
 from planner.catalog.speed import gpu_record, model_record
@@ -53,8 +54,7 @@ def read_measurements(folder: Path, *files: str) -> pd.DataFrame:
     runs = one_replica(pd.concat(frames, ignore_index=True))
     sizes = runs[FIGURES].map(lambda row: (row["layers"], row["hidden_size"], row["experts"]))
     labels = runs["model"].map(lambda model: Path(model.removesuffix("/config.json")).name.split("--")[-1])
-    modes = np.array(MODES)[2 * is_split(runs) + runs["speculative"].astype(bool)]
-    return runs.assign(shape=labels.groupby(sizes).transform("first"), mode=modes)
+    return runs.assign(shape=labels.groupby(sizes).transform("first"), mode=modes_of(runs, MODES))
 
 
 def _priors(declared: dict[str, Coefficient]) -> Factors:

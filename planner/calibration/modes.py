@@ -13,8 +13,9 @@ PLAIN = "together"
 MODES = (PLAIN, "together with speculation", "split", "split with speculation")
 
 
-def modes_of(runs: pd.DataFrame) -> "pd.Series[str]":
-    return (2 * is_split(runs) + runs["speculative"].astype(bool)).map(dict(enumerate(MODES)))
+def modes_of(runs: pd.DataFrame, names: tuple[str, ...] = MODES) -> "pd.Series[str]":
+    """Other `names` are in the order of MODES."""
+    return (2 * is_split(runs) + runs["speculative"].astype(bool)).map(dict(enumerate(names)))
 
 
 def coverage(runs: pd.DataFrame) -> list[str]:
