@@ -62,8 +62,7 @@ def _with_drops(entry: dict[str, Any]) -> dict[str, Any]:
 
 @cache
 def formats() -> Formats:
-    text = Path(__file__).with_suffix(".yaml").read_text("utf-8")
-    data = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    data = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
     data["layouts"] = [Layout(**_with_drops(entry)) for entry in data["layouts"]]
     data["series"] = SeriesNames(**_with_drops(data["series"]))
     return Formats(**data)

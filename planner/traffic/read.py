@@ -44,9 +44,8 @@ def _read(db: Database, files: list[File], options: Options, care: Care) -> tupl
     if not names:
         reading, names = read_logs(db, sources, options, subject)
     elif len(names) == len(sources):
-        reading = read_metrics(
-            [item for source in sources for item in series_of(db, source, options)], options, subject
-        )
+        found = [series_of(db, source, form, options) for source, form in zip(sources, names, strict=True)]
+        reading = read_metrics([item for series in found for item in series], options, subject)
     else:
         raise InputError(f"{subject} mix metrics with logs, which would count requests twice. Read them one at a time.")
     if all(source.has_more_pages for source in sources):

@@ -26,7 +26,6 @@ KEPT, BLANK, BAD_TIME, BAD_COUNT, FIRST_OWN_REASON = range(5)
 class Rows:
     """Its query gives time_us, end_us, service, reason, has_cached, and each of COUNTS and LABELS."""
 
-    source: Source
     layout: Layout
     sql: str
     roles: dict[str, list[Column]]  # those that the file has
@@ -111,6 +110,4 @@ def rows_of(db: Database, source: Source, options: Options, reasons: dict[str, i
     sql = f"(SELECT {', '.join(f'{value} AS {key}' for key, value in values.items())} FROM {source.sql})"
     if layout.clock_period_s and not clock.dated:
         sql = _unwound(db, sql, layout.clock_period_s, name)
-    return Rows(
-        source, layout, f"SELECT *, {_reason(roles, clock, sums)} AS reason FROM {sql}", roles, sums, clock.dated
-    )
+    return Rows(layout, f"SELECT *, {_reason(roles, clock, sums)} AS reason FROM {sql}", roles, sums, clock.dated)

@@ -158,6 +158,6 @@ def metrics_format(source: Source, options: Options) -> str | None:
     return None
 
 
-def series_of(db: Database, source: Source, options: Options) -> list[Series]:
-    read = _prometheus if metrics_format(source, options) == PROMETHEUS else _grafana
+def series_of(db: Database, source: Source, form: str, options: Options) -> list[Series]:
+    read = _prometheus if form == PROMETHEUS else _grafana
     return read(db, source, options)
