@@ -1,10 +1,11 @@
-"""What both engines refuse."""
+"""What both engines refuse, or warn of."""
 
 from planner.errors import InputError
 from planner.launch.deployment import Launch, Pool
 
 # On each rank, for DeepEP's low-latency kernels (SGLang 1.0.1, srt/layers/moe/token_dispatcher/deepep.py)
 MOST_LOW_LATENCY_TOKENS = 1024
+ALL_GATHER_NOTE = "Here every token goes to every GPU (all-gather), which may be slower than estimated."
 
 
 def check(launch: Launch) -> None:

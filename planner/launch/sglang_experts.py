@@ -8,7 +8,7 @@ from math import ceil
 
 from planner.launch.checkpoints import served_format
 from planner.launch.deployment import Launch, Role
-from planner.launch.limits import MOST_LOW_LATENCY_TOKENS
+from planner.launch.limits import ALL_GATHER_NOTE, MOST_LOW_LATENCY_TOKENS
 from planner.launch.shell import Command
 
 DEFAULT_DISPATCH_TOKENS = 128  # on each rank (environ.py)
@@ -28,7 +28,7 @@ def add_experts(command: Command, launch: Launch, role: Role) -> bool:
         command.add("--enable-dp-lm-head")
         has_backend = _add_all_to_all(command, launch, role)
         if not has_backend:
-            command.notes.append("Here every token goes to every GPU (all-gather), which may be slower than estimated.")
+            command.notes.append(ALL_GATHER_NOTE)
     if copies := launch.redundant_experts(pool):  # layers/moe/fused_moe_triton/layer.py asserts an even share
         command.add("--ep-num-redundant-experts", copies)
         # So that the copies get tokens. "static" is refused without a backend (arg_groups/parallel_hook.py).

@@ -6,7 +6,7 @@ from planner.errors import InputError
 from planner.launch import addresses
 from planner.launch.checkpoints import DRAFT_CHECKPOINT, checkpoint, converts_to_fp8
 from planner.launch.deployment import Launch, Pool, Role
-from planner.launch.limits import MOST_LOW_LATENCY_TOKENS
+from planner.launch.limits import ALL_GATHER_NOTE, MOST_LOW_LATENCY_TOKENS
 from planner.launch.shell import Command, as_json, setting, variable
 
 RELEASE = "vLLM 0.36.0"
@@ -108,7 +108,7 @@ def _add_all_to_all(command: Command, launch: Launch, role: Role) -> None:
     if backend != AUTOMATIC:
         command.notes.append("DeepEP must be installed.")
     elif not launch.gpu.on_blackwell_link(pool.gpus):
-        command.notes.append("Here every token goes to every GPU (all-gather), which may be slower than estimated.")
+        command.notes.append(ALL_GATHER_NOTE)
         return
     # These kernels take it that every GPU has as many experts (fused_moe/all2all_utils.py), and only the load
     # balancer may add copies (config/parallel.py).
