@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
-from math import ceil, isfinite
+from math import ceil, isfinite, sqrt
+from statistics import NormalDist
 
 from planner.traffic.growth import growth_of
 from planner.traffic.peak import allowance
 from planner.traffic.results import Growth, Lengths, Traffic
 from planner.traffic.tally import Interval, Span, Tally, spread
-from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, WEEK_S
+from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, SLOT_S, WEEK_S
 
 PERCENTILES = (50, 90, 95, 99, 100)
 HOURS_A_WEEK = WEEK_S // HOUR_S
@@ -30,6 +31,15 @@ def _percentiles(counts: Counter[float]) -> list[float | None]:
     covered = list(accumulate(counts[length] for length in lengths))
     found = (lengths[bisect_left(covered, covered[-1] * percent / 100)] for percent in PERCENTILES)
     return [length if isfinite(length) else None for length in found]
+
+
+def _burst(tally: Tally, peak_per_s: float | None) -> float | None:
+    """The slot that 95 requests in 100 find no busier, less what chance adds to one, against the busiest minute."""
+    if not (tally.slots and peak_per_s):
+        return None
+    busy, expected = _percentiles(tally.slots)[PERCENTILES.index(95)] or 0, peak_per_s * SLOT_S
+    by_chance = 1 + NormalDist().inv_cdf(0.95) * sqrt(expected)  # the request itself, and Poisson noise
+    return max((busy - by_chance) / expected, 1)
 
 
 def _hit_rate(tally: Tally) -> tuple[float | None, str | None]:
@@ -110,6 +120,7 @@ def figures_of(tally: Tally, span: Span) -> Traffic:
         peak_requests_per_s=peak,
         peak_window_s=span.step_s,
         peak_allowance=allowance(span.step_s),
+        burst=_burst(tally, peak),
         busiest_hour_requests_per_s=busiest_hour,
         input=_lengths(tally, "input"),
         output=_lengths(tally, "output"),

@@ -13,11 +13,11 @@ from planner.traffic.reuse import add_ideal_hit_rates, add_turn_gaps
 from planner.traffic.rows import BAD_COUNT, BAD_TIME, BLANK, COUNTS, KEPT, NO_COUNT, NO_TIME, Rows, rows_of
 from planner.traffic.sources import Source
 from planner.traffic.tally import MOST_COUNTS, Interval, Reading, Span, Tally, check_counts, check_services, summed
-from planner.traffic.units import HOUR_S, MINUTE_S, US_PER_S
+from planner.traffic.units import HOUR_S, MINUTE_S, SLOT_S, US_PER_S
 
 MOST_UNREADABLE_SHARE = 0.1  # more than this, and more than one row, is a misreading and not a few bad lines
 GROUPS_AT_ONCE = 100_000  # as Python objects, they take several times the memory
-HOUR_US = HOUR_S * US_PER_S
+MINUTE_US, HOUR_US = MINUTE_S * US_PER_S, HOUR_S * US_PER_S
 
 
 class _Counter:
@@ -53,17 +53,22 @@ class _Counter:
         """Group by minute, by prompt length and by answer length, all in one reading."""
         keys = "reason, service" if self.options.by is not None else "reason"
         service = "service" if self.options.by is not None else "''"
-        cached = "sum(if(cached > input, input, cached)), sum(input) FILTER (has_cached)"
-        minute = f"time_us // {MINUTE_S * US_PER_S}"
+        cached = "sum(if(cached > input, input, cached)) AS hits, sum(input) FILTER (has_cached) AS cacheable"
+        by_slot = (
+            f"SELECT {keys}, grouping(slot) = 0 AS timed, slot, input, output, count(*) AS count, "
+            f"min(time_us) AS first_us, max(time_us) AS last_us, "
+            f"{cached if self.has('cached') else 'NULL::BIGINT AS hits, NULL::BIGINT AS cacheable'} "
+            f"FROM (SELECT *, time_us // {SLOT_S * US_PER_S} AS slot FROM {self.sql}) "
+            f"GROUP BY GROUPING SETS (({keys}, slot), ({keys}, input), ({keys}, output))"
+        )
         groups = self.counted(
-            f"SELECT reason, if(grouping(minute) = 0, count(*), 0), count(*), {service}, minute, input, output, "
-            f"min(time_us), max(time_us), {cached if self.has('cached') else 'NULL, NULL'} "
-            f"FROM (SELECT *, {minute} AS minute FROM {self.sql}) "
-            f"GROUP BY GROUPING SETS (({keys}, minute), ({keys}, input), ({keys}, output))"
+            f"SELECT reason, if(timed, sum(count), 0), list(count), {service}, slot // {MINUTE_S // SLOT_S} AS minute, "
+            f"input, output, min(first_us), max(last_us), sum(hits), sum(cacheable) "
+            f"FROM ({by_slot}) GROUP BY {keys}, timed, minute, input, output"
         )
         earliest_us, latest_us, on_the_hour = inf, -inf, True
-        for _, _, count, name, at_minute, prompt, answer, first_us, last_us, hits, cacheable in groups:
-            tally = self.tally(name)
+        for _, _, counts, name, at_minute, prompt, answer, first_us, last_us, hits, cacheable in groups:
+            tally, count = self.tally(name), sum(counts)
             if at_minute is None:
                 role, tokens = ("output", answer) if prompt is None else ("input", prompt)
                 tally.lengths[role][tokens] = count
@@ -71,6 +76,9 @@ class _Counter:
                 continue
             tally.load[at_minute * MINUTE_S] = count
             tally.totals["requests"] += count
+            if last_us % MINUTE_US:  # times that are cut to the minute show no bursts
+                for in_slot in counts:
+                    tally.slots[in_slot] += in_slot
             earliest_us, latest_us = min(earliest_us, first_us), max(latest_us, last_us)
             on_the_hour = on_the_hour and last_us % HOUR_US == 0
             if hits is not None:
@@ -148,7 +156,7 @@ def read_logs(db: Database, sources: list[Source], options: Options, subject: st
 
     services = dict(counter.services)
     reading = Reading(
-        span, services if options.by is not None else {}, summed(services.values()), dropped, counter.notes
+        span, services if options.by is not None else {}, summed(list(services.values())), dropped, counter.notes
     )
     if not tables[0].sums:
         kept = f"(FROM {counter.sql} WHERE reason = {KEPT})"

@@ -136,4 +136,6 @@ def read_metrics(found: list[Series], options: Options, subject: str) -> Reading
         tally.lengths = {role: _by_bucket(counts) for role, counts in tally.lengths.items()}
 
     notes = _notes(every, restarts)
-    return Reading(span, dict(services) if options.by is not None else {}, summed(services.values()), +dropped, notes)
+    return Reading(
+        span, dict(services) if options.by is not None else {}, summed([*services.values()]), +dropped, notes
+    )

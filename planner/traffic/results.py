@@ -46,6 +46,7 @@ class Traffic:
     peak_requests_per_s: float | None  # as measured, over peak_window_s
     peak_window_s: float
     peak_allowance: Allowance | None
+    burst: float | None  # the load that comes within seconds, over the busiest minute's; 1 for random arrivals
     busiest_hour_requests_per_s: float | None
     input: Lengths
     output: Lengths

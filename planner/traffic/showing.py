@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.traffic.opening import files_text
 from planner.traffic.results import Lengths, Report, Traffic
-from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, duration_text
+from planner.traffic.units import DAY_S, HOUR_S, MINUTE_S, SLOT_S, duration_text
 
 BARS = "·▁▂▃▄▅▆▇█"  # the first is for an idle hour
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -41,6 +41,8 @@ def _rows(traffic: Traffic) -> dict[str, str | None]:
                 f"× {allowance.factor:g} for the busiest minute, which gives {_figure(peak * allowance.factor)} "
                 f"requests/s; × {allowance.bursty_factor:g} if bursty\n{'':{LABEL_WIDTH}}From {allowance.source}"
             )
+    if traffic.burst and traffic.burst > 1:
+        rows["Bursts"] = f"{traffic.burst:.1f} × the busiest minute's rate, for {SLOT_S} s at a time"
     rows["Input tokens"], rows["Output tokens"] = _lengths(traffic.input), _lengths(traffic.output)
     if traffic.prefix_hit_basis:
         rows["Prefix hits"] = f"{traffic.prefix_hit_rate:.1%} of input tokens, {HIT_BASES[traffic.prefix_hit_basis]}"

@@ -1,7 +1,7 @@
 """What the readers count, before any figure is worked out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from planner.errors import InputError
@@ -21,6 +21,7 @@ class Tally:
     totals: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # by role, where it is known
     load: defaultdict[float, float] = field(default_factory=lambda: defaultdict(float))  # by the start of a step
     lengths: dict[str, Counter[float]] = field(default_factory=lambda: {"input": Counter(), "output": Counter()})
+    slots: Counter[float] = field(default_factory=Counter)  # requests, by how many came in the same slot
     ideal_hit_rate: float | None = None
     turn_gap_s: float | None = None
 
@@ -70,9 +71,9 @@ def check_counts(count: float) -> None:
         raise InputError(f"Steps and lengths pass the limit of {MOST_COUNTS:,}. Read fewer days or services at once.")
 
 
-def summed(tallies: Iterable[Tally]) -> Tally:
-    """The counts of services together."""
-    whole = Tally()
+def summed(tallies: Sequence[Tally]) -> Tally:
+    """The counts of services together. Their bursts do not add up."""
+    whole = Tally(slots=tallies[0].slots if len(tallies) == 1 else Counter())
     for tally in tallies:
         for role, amount in tally.totals.items():
             whole.totals[role] += amount

@@ -1,5 +1,6 @@
 """Lengths of time, in seconds."""
 
+SLOT_S = 10  # bursts are counted in these
 MINUTE_S = 60
 HOUR_S = 60 * MINUTE_S
 DAY_S = 24 * HOUR_S
