@@ -162,6 +162,8 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         serving=np.where(is_split(runs), SPLIT, TOGETHER),
         layout=AUTO,
         cautious=False,
+        slowest_tokens=0,
+        unevenness=0,
         draft_tokens=draft_tokens(runs),
         accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )

@@ -22,10 +22,13 @@ from planner.rules.plan.demand import Load, Stated
 from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuLimit, GpuUse, QuarterUse
-from planner.rules.plan.load_tests import LoadTest, PhaseCandidate
+from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.money import UNALLOCATED, Cost, FiscalYear
 from planner.rules.plan.needs import Need
-from planner.rules.plan.profiles import Phase, Profile
+from planner.rules.plan.phases import Phase
+from planner.rules.plan.profiles import Profile
+from planner.rules.plan.queues import PhaseCandidate
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, BuyOrRent, ServiceTotal
 from planner.rules.reports.plan_checks import PlanAlerts, PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
@@ -232,6 +235,7 @@ class Plan:
             Load: {"profile": service, "period": period},
             Estimate: {"load": np.flatnonzero(has_model) + 1, "first_test": first_test[has_model]},
             Need: {"service_row": service, "period": period, "estimate": estimate, "first_test": first_test},
+            Peak: numbered(len(service)),
             Charge: {"service_row": service, "period": period, "team": team},
             Fleet: dict(zip(("plan_gpu", "period"), crossed(len(self.gpus), count), strict=True)),
             Chargeback: dict(zip(("team", "period"), crossed(teams, count), strict=True)),

@@ -25,6 +25,7 @@ from planner.rules.plan.demand import Load
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.money import Cost, FiscalYear
 from planner.rules.plan.needs import Need
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import BuyOrRent, ServiceTotal
 from planner.scenario.document import as_tree
 from planner.scenario.effects import allowed_gpus
@@ -150,7 +151,9 @@ class Result:
             | _cells(Need, "replicas gpus limit serving layout together_gpus")
             | _cells(Load, "demand peak_requests_per_s")
         )
-        frame = self._frame("sizing", cells | _cells(Need, lines) | _cells(Charge, "expense"))
+        frame = self._frame(
+            "sizing", cells | _cells(Need, lines) | _cells(Peak, "ttft_seconds") | _cells(Charge, "expense")
+        )
         return frame.assign(feasible=frame["gpus"].notna())
 
     @cached_property

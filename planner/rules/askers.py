@@ -10,7 +10,7 @@ from planner.rules.inputs.asks import Ask, Calculator, Combination
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.prices import ON_DEMAND
 from planner.rules.inputs.services import CONCURRENT
-from planner.rules.plan.profiles import Phase
+from planner.rules.plan.phases import Phase
 from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.requests import Request
 
@@ -37,6 +37,8 @@ class Asked(NamedTuple):
     prefix_hit_rate: Term
     tokens_per_second: Term
     ttft_seconds: Term
+    slowest_tokens: Term
+    unevenness: Term
     by_rate: Term
     cautious: Term
     serving: Term
@@ -52,7 +54,9 @@ def _by_users(row: Combination | Calculator) -> Asked:
         for name, declared in Ask.inputs().items()
         if name in Asked._fields
     }
-    return Asked(**values, longest_tokens=values["context"], by_rate=False, cautious=CAUTION)
+    return Asked(
+        **values, longest_tokens=values["context"], slowest_tokens=0, unevenness=0, by_rate=False, cautious=CAUTION
+    )
 
 
 def _by_service(phase: Phase) -> Asked:
@@ -69,6 +73,8 @@ def _by_service(phase: Phase) -> Asked:
         prefix_hit_rate=phase.prefix_hit_rate,
         tokens_per_second=phase.tokens_per_second,
         ttft_seconds=phase.ttft_seconds,
+        slowest_tokens=phase.slowest_tokens,
+        unevenness=phase.unevenness,
         by_rate=phase.basis != CONCURRENT,
         cautious=CAUTION & ~phase.replays,  # a test that was set against a cautious estimate would cancel the caution
         serving=phase.serving,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.errors import InputError, suggestion
 from planner.rules.inputs.logs import LOGGED_INPUTS
-from planner.rules.inputs.services import FIXED, RATE, Service
+from planner.rules.inputs.services import DEMAND_KEYS, FIXED, RATE, Service
 from planner.rules.units import SECONDS_PER_HOUR
 from planner.scenario.effects import basis_of, why_not
 from planner.scenario.fields import LONGEST_TEXT, parse_value
@@ -26,6 +26,12 @@ DIGITS = 6
 IDEAL_HITS_CREDITED = 0.5  # of the hits of a cache that forgets nothing, as in the workloads' presets
 MOST_FILES_NAMED = 3
 SHORTEST_S = 59  # a minute, less the gap after its last request
+# A log's tails are not those of a peak or of lengths that the service gives itself.
+TAIL_OF = {
+    "burst": DEMAND_KEYS,
+    "long_input_tokens": ("input_tokens",),
+    "longest_tokens": ("input_tokens", "long_input_tokens", "output_tokens", "thinking_tokens"),
+}
 MOST_PEAK_TO_AVERAGE = Service.inputs()["peak_to_average"].high
 
 
@@ -86,12 +92,7 @@ def _filled(service: Tree, record: Tree, earlier: Tree) -> Tree:
         raise InputError("the log counts no requests, so give the service its demand and lengths.")
     whole = own if basis_of(own) else own | {RATE: record[RATE]}
     takes = [key for key in LOGGED_INPUTS if key in record and not why_not(key, whole)]
-    if own.keys() & {
-        "input_tokens",
-        "output_tokens",
-        "thinking_tokens",
-    }:  # the log's tails are not those of other lengths
-        takes = [key for key in takes if key != "longest_tokens"]
+    takes = [key for key in takes if own.keys().isdisjoint(TAIL_OF.get(key, ()))]
     return {key: record[key] for key in takes} | own | {"traffic": {LOG: record}}
 
 
@@ -159,7 +160,9 @@ def _figures(traffic: "Traffic") -> dict[str, float | None]:
     return {
         RATE: peak,
         "peak_to_average": min(peak / mean, MOST_PEAK_TO_AVERAGE) if peak and mean else None,
+        "burst": traffic.burst,
         "input_tokens": _tokens(prompts.mean),
+        "long_input_tokens": _tokens(prompts.p95),
         "output_tokens": _tokens(answers.mean),
         "longest_tokens": _tokens(longest),
         "prefix_hit_rate": hit_rate,

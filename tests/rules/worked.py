@@ -11,6 +11,7 @@ Each file in cases/ maps names to cases. A name that starts with a dot only hold
       checks:
         - table: replica                    # a table's prefix, as in docs/formulas.md
           row: {split.name: TP 2}           # the first row with these values, or a row's number; by default 1
+          close: 1e-5                       # optional: the tolerance, where a working uses earlier, rounded answers
           expect:
             weights_ms: 2e9 / (1000e6 * 0.5) = 4
             valid: true
@@ -63,7 +64,12 @@ def tables():
 
 
 def declaration(table, name):
-    """What a column was declared by. Tables that inherit a rule share it, as do a run's rounds of settling."""
+    """What a column was declared by.
+
+    Tables that inherit a rule share it, as do a run's rounds of settling and the layouts of an estimate's search.
+    """
+    if table.prefix == "estimate":
+        name = re.sub(r"(?<=together|as_split)_\d+$", "_result", re.sub(r"_on_\d+$", "_on_1", name))
     return table.columns[re.sub(r"(?<=^answer_ms_round_)[1-9]\d*$", "1", name)]
 
 
@@ -79,7 +85,7 @@ def numeric_rules():
 
 def checked_formula(table, name):
     """A column, or a property that is written out inside the columns that use it."""
-    return table().cell(name) if name in table.columns else getattr(table(), name)
+    return table().cell(name) if name in table.columns else reduce(getattr, name.split("."), table())
 
 
 def worked_out(written):
@@ -97,6 +103,7 @@ class Expectation:
     name: str
     row: int  # from 0
     value: object
+    close: float = CLOSE
 
     @cached_property
     def formula(self):
@@ -111,7 +118,7 @@ class Expectation:
             return found != found or found == ""
         if isinstance(self.value, str):
             return str(found).startswith(self.value)
-        return not isinstance(found, str) and math.isclose(found, self.value, rel_tol=CLOSE, abs_tol=CLOSE**2)
+        return not isinstance(found, str) and math.isclose(found, self.value, rel_tol=self.close, abs_tol=CLOSE**2)
 
 
 @dataclass(frozen=True)
@@ -165,7 +172,8 @@ class Case:
                     found.append(Expectation(table, name, row, written["text"]))
                 else:
                     is_plain = written is None or isinstance(written, bool)
-                    found.append(Expectation(table, name, row, written if is_plain else worked_out(written)))
+                    value = written if is_plain else worked_out(written)
+                    found.append(Expectation(table, name, row, value, float(check.get("close", CLOSE))))
         return found
 
     @property
@@ -174,8 +182,9 @@ class Case:
         return {
             declaration(tables()[check["table"]], name)
             for check in self.content["checks"]
-            for name, written in check["expect"].items()
-            if written is not None and isinstance(tables()[check["table"]].columns.get(name), Rule)
+            for path, written in check["expect"].items()
+            if written is not None
+            and isinstance(tables()[check["table"]].columns.get(name := path.split(".")[0]), Rule)
         }
 
 

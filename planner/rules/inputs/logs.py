@@ -5,7 +5,10 @@ from planner.rules import units as u
 from planner.rules.inputs.services import RATE, Service
 
 # The inputs of a service that its log can fill in.
-LOGGED_INPUTS = (RATE, "peak_to_average", "input_tokens", "output_tokens", "longest_tokens", "prefix_hit_rate")
+LOGGED_INPUTS = (
+    *(RATE, "peak_to_average", "burst", "input_tokens", "long_input_tokens", "output_tokens", "longest_tokens"),
+    "prefix_hit_rate",
+)
 
 
 class Log(Table, title="Logs", prefix="log"):

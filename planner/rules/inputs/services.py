@@ -17,9 +17,13 @@ RATE, CONCURRENT, ACTIVE, FIXED = DEMAND_KEYS = (
 )
 MOST_DEMAND = 1e10
 RETIRED = "retired"
+MEAN = "mean"
+LATE_SHARES = {"p90": 0.1, "p95": 0.05, "p99": 0.01}  # of requests, which may wait longer than the limit
+MOST_SECONDS = 1e6
+MOST_BURST = 6  # all of a minute's requests in ten seconds
 TEST_CONDITIONS = (  # what a load test remembers, each as `measured_` and the service's own key
     *("gpu", "model", "weights", "kv_cache", "engine", "input_tokens", "output_tokens", "prefix_hit_rate"),
-    *("tokens_per_second", "ttft_seconds", "draft_tokens", "serving"),
+    *("tokens_per_second", "ttft_seconds", "ttft_percentile", "draft_tokens", "serving"),
 )
 
 
@@ -30,8 +34,8 @@ class Workload(Table, title="Workloads", prefix="workload"):
     long_input_tokens = Input("Long prompt", u.TOKENS, "The 95th or 99th percentile.", low=1, high=MOST_TOKENS)
     long_output_tokens = Input("Long answer", u.TOKENS, "The 95th or 99th percentile.", low=1, high=MOST_TOKENS)
     prefix_hit_rate = Input("Prompt already cached", u.SHARE, "Half the reuse seen in the trace.", high=1)
-    peak_to_average = Input("Peak over average", u.RATIO, "The busiest hour against the week.", low=1, high=1000)
-    ttft_seconds = Input("Longest wait for the first word", u.SECONDS, "An assumption.", low=0.001, high=1e6)
+    peak_to_average = Input("Peak over average", u.RATIO, "The busiest minute against the week.", low=1, high=1000)
+    ttft_seconds = Input("Longest wait for the first word", u.SECONDS, "An assumption.", low=0.001, high=MOST_SECONDS)
     source = Given("Source", u.TEXT, "The trace that the lengths come from.")
 
 
@@ -96,7 +100,7 @@ class Service(Serving, title="Services", prefix="service"):
     model = Input("Model", u.CHOICE, "Any model on the Models sheet.", choices=lambda: Model.name)
     gpu = Input("GPU", u.CHOICE, "Any of the GPUs in the plan.", choices=lambda: PlanGpu.name)
     requests_per_second = Input(
-        "Requests a second", u.REQUESTS_PER_S, "At peak, in its first quarter.", high=MOST_DEMAND
+        "Requests a second", u.REQUESTS_PER_S, "In the busiest minute of its first quarter.", high=MOST_DEMAND
     )
     concurrent_users = Input(
         "Users at once", Unit("users", "#,##0"), "Being answered at peak, in its first quarter.", high=MOST_DEMAND
@@ -112,15 +116,25 @@ class Service(Serving, title="Services", prefix="service"):
 
     workload = Input("Workload", u.CHOICE, "Fills in what is left empty below.", "chat", choices=lambda: Workload.name)
     input_tokens = _length("Prompt")
+    long_input_tokens = _length("Long prompt", "One in twenty is longer. If empty, spread as the workload's are.")
     output_tokens = _length("Answer")
     longest_tokens = _length("Longest request", "Prompt plus answer. One such request must fit.")
     prefix_hit_rate = Input("Prompt already cached", u.SHARE, "If empty, the workload's.", high=1, optional=True)
     peak_to_average = Input("Peak over average", u.RATIO, "If empty, the workload's.", low=1, high=1000, optional=True)
+    burst = Input(
+        "Bursts within the busiest minute", u.RATIO, "Ten seconds' load over that minute's. 1 if it is random.",
+        1, low=1, high=MOST_BURST,
+    )  # fmt: skip
     thinking_share = Input("Requests that think", u.SHARE, "They write hidden reasoning before the answer.", 0, high=1)
     thinking_tokens = Input("Thinking budget", u.TOKENS, "For each request that thinks.", 0, high=MOST_TOKENS)
     ttft_seconds = Input(
-        "Longest wait for the first word", u.SECONDS, "If empty, the workload's.", low=0.001, high=1e6, optional=True
-    )
+        "Longest wait for the first word", u.SECONDS, "If empty, the workload's.",
+        low=0.001, high=MOST_SECONDS, optional=True,
+    )  # fmt: skip
+    ttft_percentile = Input(
+        "That wait holds for", u.CHOICE, "p95: for 95 requests in 100, counting queues, long prompts and cache misses.",
+        "p95", choices=(MEAN, *LATE_SHARES),
+    )  # fmt: skip
 
     measured_requests_per_second = Input(
         "Load test: one replica served", u.REQUESTS_PER_S, "Used in place of the estimate.",
@@ -141,6 +155,7 @@ class Service(Serving, title="Services", prefix="service"):
     measured_prefix_hit_rate = _as_tested("prompt already cached", prefix_hit_rate)
     measured_tokens_per_second = _as_tested("speed for each user", Serving.inputs()["tokens_per_second"])
     measured_ttft_seconds = _as_tested("longest wait for the first word", ttft_seconds)
+    measured_ttft_percentile = _as_tested("that wait held for", ttft_percentile)
     measured_draft_tokens = _as_tested("tokens guessed ahead", Serving.inputs()["draft_tokens"])
     measured_serving = replace(
         _as_tested("together or split", Serving.inputs()["serving"]),

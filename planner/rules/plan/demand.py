@@ -5,7 +5,8 @@ from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.services import CONCURRENT, FIXED, MOST_DEMAND
 from planner.rules.inputs.timeline import Period
-from planner.rules.plan.profiles import Phase, Profile
+from planner.rules.plan.phases import Phase
+from planner.rules.plan.profiles import Profile
 
 USERS = "users at once"
 
@@ -60,7 +61,7 @@ class Load(Table, title="Loads", prefix="load"):
 
     @rule("Peak requests", u.REQUESTS_PER_S)
     def peak_requests_per_s(self) -> Formula:
-        """In the busiest hour, over all regions."""
+        """In the busiest minute, over all regions."""
         return self.demand * self.profile.request_rate
 
     @rule("Requests", u.AMOUNT)

@@ -1,15 +1,21 @@
 """The speed model's sizing of each service in each quarter."""
 
-from planner.formula import Formula, Given, Key, choose, if_, link, max_, round_, rule, when
+from functools import partial
+
+from planner.formula import Formula, Given, Key, Rule, Term, choose, if_, link, max_, round_, rule, when
 from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
+from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
+from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.serving.deployments import Deployment
-from planner.rules.serving.sizing import LIMITS, Sized
+from planner.rules.serving.searches import SEARCHES, Search, Searched, declare_search
+from planner.rules.serving.sizing import FIRST_WORD, LIMITS, Sized
 from planner.rules.serving.verdicts import NO_PRICE
 
 LEAST_LOAD = 1e-30  # needs no replica, but keeps a layout that cannot serve from being chosen
+NEARLY_FULL = 0.9  # any queue keeps a replica a little short of full, which is still put down to its memory
 
 
 class Estimate(Sized, title="Estimates", prefix="estimate"):
@@ -38,6 +44,30 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
         """In each region."""
         return self.load.profile.spare_replicas
 
+    @rule("Phases' candidates before its own", u.INDEX)
+    def phase_before(self) -> Formula:
+        """Where its phase's layouts start."""
+        return (self.load.phase.position - 1) * len(LAYOUTS)
+
+    def capacity_on(self, place: Term) -> Formula:
+        return PhaseCandidate(self.phase_before + place).carries(self.sized_load)
+
+    def slow_capacity_on(self, place: Term) -> Formula:
+        return PhaseCandidate(self.phase_before + place).slow_carries(self.sized_load)
+
+    @link(PhaseCandidate, "Phase's candidate's row")
+    def chosen(self) -> Formula:
+        """Its phase on the chosen layout."""
+        return self.phase_before + self.candidate.position - self.before
+
+    @rule("Load that a replica carries, if together", u.LOAD)
+    def together_load(self) -> Formula:
+        """On that layout, in a fleet of this size."""
+        return self.chosen.carries(self.sized_load)
+
+    def load_if_together(self) -> Formula:
+        return self.together_load
+
     @rule("Load that a replica carries", u.LOAD)
     def capacity(self) -> Formula:
         """On the chosen layout."""
@@ -46,10 +76,33 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     @rule("Limited by", u.TEXT)
     def limit(self) -> Formula:
         """What stops a replica from taking more."""
-        return when(self.feasible, choose(self.limit_number, *LIMITS))
+        full = self.candidate.batch == self.candidate.room
+        queues = self.together_load < self.candidate.capacity * if_(full, NEARLY_FULL, 1)
+        return when(self.feasible, choose(if_(~self.splits & queues, FIRST_WORD, self.limit_number), *LIMITS))
 
     @rule("Why not", u.TEXT)
     def reason(self) -> Formula:
         """Why it cannot be served, with a hint."""
         too_much = "Its load is past any number of GPUs. Check its demand and growth."
         return when(~self.feasible, if_(self.verdict.obstacle > NO_PRICE, self.verdict.reason, too_much))
+
+
+def _count(row: Searched, place: int, search: Search) -> Formula:
+    return search.gpus_on(row, place)
+
+
+def _tried(row: Searched, place: int, search: Search) -> Formula:
+    return row.cell(f"{search.name}_on_{place}")
+
+
+def _declare(search: Search) -> None:
+    """A service's count on a layout is too long to share a cell."""
+    for place in search.places:
+        label = f"{search.label}, on {LAYOUTS[place - 1][0]}"
+        count = Rule(label, u.SEARCH, "GPUs; huge if it cannot serve.", partial(_count, place=place, search=search))
+        Estimate.declare(f"{search.name}_on_{place}", count)
+    declare_search(Estimate, search._replace(gpus_on=partial(_tried, search=search)))
+
+
+for _search in SEARCHES:
+    _declare(_search)

@@ -23,7 +23,9 @@ from planner.rules import units as u
 from planner.rules.inputs.coefficients import Confidence
 from planner.rules.inputs.hardware import AUTO, Layout
 from planner.rules.inputs.services import Service
-from planner.rules.plan.profiles import Phase, Profile
+from planner.rules.plan.phases import Phase
+from planner.rules.plan.profiles import Profile
+from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.deployments import Deployment
@@ -31,41 +33,6 @@ from planner.rules.serving.verdicts import Verdict
 
 HALF_A_TOKEN = 0.5  # a test's lengths are kept in whole tokens
 FULL_RANGE_RATIO = 2  # an assumption: scaled this far, a test is no surer than an estimate
-
-
-class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_candidate"):
-    """One row for each service phase and parallel layout."""
-
-    phase = Key(Phase, "Phase's row")
-    layout = Key(Layout, "Layout")
-
-    @rule("GPUs in a replica", u.GPUS)
-    def gpus(self) -> Formula:
-        """On this layout."""
-        return self.layout.gpus
-
-    @link(Candidate, "Candidate's row")
-    def candidate(self) -> Formula:
-        """The phase's request on this layout."""
-        return Prefill(self.phase.deployment_row).before + self.layout.position
-
-    @rule("Load that a replica carries", u.LOAD)
-    def capacity(self) -> Formula:
-        """By the estimate; 0 if the layout cannot serve, or serving is split."""
-        candidate = self.candidate
-        return if_(candidate.deployment.must_split, 0, if_(CAUTION, candidate.slow_capacity, candidate.capacity))
-
-    @rule("Load that a GPU carries, if split", u.LOAD)
-    def split_capacity(self) -> Formula:
-        """Over both pools; 0 if the layout cannot serve."""
-        candidate, prefill = self.candidate, self.candidate.prefill
-        gpus_per_load = self.gpus / candidate.load + prefill.gpus * prefill.per_load
-        return if_((candidate.answers > 0) & (self.layout.pp == 1), 1 / gpus_per_load, 0)
-
-    @rule("Load that a GPU carries", u.LOAD)
-    def gpu_capacity(self) -> Formula:
-        """By the estimate. For a test's conditions, that is always at expected speed."""
-        return if_(self.candidate.deployment.must_split, self.split_capacity, self.candidate.capacity / self.gpus)
 
 
 class LoadTest(Table, title="Load tests", prefix="load_test"):
@@ -127,7 +94,8 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
     @rule("Same targets", u.FLAG)
     def same_targets(self) -> Formula:
         """Whether both speed targets are as tested."""
-        wait = if_(self.has_model, self.phase.ttft_seconds == self.as_tested.ttft_seconds, True)
+        now, then = self.phase, self.as_tested
+        wait = if_(self.has_model, (now.ttft_seconds == then.ttft_seconds) & (now.tail == then.tail), True)
         return if_(
             self.applies, (self.service.tokens_per_second == self.service.measured_tokens_per_second) & wait, True
         )
@@ -135,7 +103,8 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
     @rule("Untried", u.FLAG)
     def untried(self) -> Formula:
         """Whether the service now has another format, or a stricter target, than the test."""
-        wait = if_(self.has_model, self.phase.ttft_seconds < self.as_tested.ttft_seconds, False)
+        now, then = self.phase, self.as_tested
+        wait = if_(self.has_model, (now.ttft_seconds < then.ttft_seconds) | (now.tail > then.tail), False)
         faster = self.service.tokens_per_second > self.service.measured_tokens_per_second
         return if_(self.applies, ~self.same_formats | faster | wait, False)
 

@@ -1,34 +1,31 @@
-"""Each service with its empty inputs filled in, and its phases: now, after a migration, and as it was tested."""
+"""Each service with its empty inputs filled in."""
 
-from planner.formula import (
-    BLANK,
-    Formula,
-    Given,
-    Key,
-    Kind,
-    Table,
-    Unit,
-    find,
-    if_,
-    known,
-    least,
-    link,
-    max_,
-    otherwise,
-    rule,
-)
+from math import log
+
+from planner.formula import Formula, Kind, Table, Unit, find, if_, known, least, link, max_, min_, otherwise, rule
 from planner.rules import units as u
+from planner.rules.inputs.asks import MOST_TOKENS
 from planner.rules.inputs.assumptions import Assumptions
-from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER
 from planner.rules.inputs.models import Model
-from planner.rules.inputs.services import ACTIVE, CONCURRENT, DEMAND_KEYS, FIXED, RATE, Api, Service, Workload
+from planner.rules.inputs.services import (
+    ACTIVE,
+    CONCURRENT,
+    DEMAND_KEYS,
+    FIXED,
+    LATE_SHARES,
+    RATE,
+    Api,
+    Service,
+    Workload,
+)
 from planner.rules.inputs.timeline import Horizon, quarter_number
 
 USUAL_COMPARISON = "OpenAI/gpt-5.4-mini"  # for a model that no host in the catalog serves
 TIE_USD = 1e-9  # a criterion reaches the spreadsheet as text, cut to 15 digits
+LONG_DEVIATIONS = -log(LATE_SHARES["p95"]) - 1  # in an exponential tail, the 95th percentile is this far above the mean
 
 
-def _if_given(text: Formula, fallback: Formula) -> Formula:
+def if_given(text: Formula, fallback: Formula) -> Formula:
     return if_(text == "", fallback, text)
 
 
@@ -65,8 +62,27 @@ class Profile(Table, title="Service profiles", prefix="profile"):
 
     @rule("Longest prompt", u.TOKENS)
     def long_input_tokens(self) -> Formula:
-        """The service's own prompt length, or the workload's long one."""
-        return otherwise(self.service.input_tokens, self.workload.long_input_tokens)
+        """The service's own long or mean prompt, or the workload's long one."""
+        service = self.service
+        return otherwise(service.long_input_tokens, otherwise(service.input_tokens, self.workload.long_input_tokens))
+
+    @rule("Long prompt", u.MEAN_TOKENS)
+    def p95_input_tokens(self) -> Formula:
+        """One in twenty is longer. Unless it is stated, the workload's, scaled to the mean, up to the longest."""
+        workload, service = self.workload, self.service
+        scaled = self.input_tokens * workload.long_input_tokens / workload.input_tokens
+        longest = if_(known(service.longest_tokens), self.most_input_tokens, self.long_input_tokens)
+        return otherwise(service.long_input_tokens, min_(scaled, longest))
+
+    @rule("Prompt, at most", u.MEAN_TOKENS)
+    def most_input_tokens(self) -> Formula:
+        """What the longest request leaves beside a mean answer. Very long if the service states none."""
+        return otherwise(self.service.longest_tokens, MOST_TOKENS) - (self.tokens - self.input_tokens)
+
+    @rule("Spread of prompts", u.FACTOR)
+    def spread(self) -> Formula:
+        """Their standard deviation over their mean, if their tail is exponential."""
+        return max_(self.p95_input_tokens / self.input_tokens - 1, 0) / LONG_DEVIATIONS
 
     @rule("Longest answer and thinking", u.TOKENS)
     def long_output_tokens(self) -> Formula:
@@ -144,6 +160,11 @@ class Profile(Table, title="Service profiles", prefix="profile"):
         basis = service.basis
         return if_(basis == RATE, 1, if_(basis == ACTIVE, daily, if_(basis == CONCURRENT, in_flight, 0)))
 
+    @rule("Requests on a region at the start", u.REQUESTS_PER_S)
+    def first_requests_per_s(self) -> Formula:
+        """With headroom. It sets the size of the fleet for which a load test is scaled."""
+        return self.first_demand * self.request_rate * (1 + self.headroom) / otherwise(self.service.regions, 1)
+
     @rule("Has a load test", u.FLAG)
     def has_test(self) -> Formula:
         """Whether both figures of a load test are given."""
@@ -182,7 +203,7 @@ class Profile(Table, title="Service profiles", prefix="profile"):
     @link(Api, "Hosted model's row")
     def api(self) -> Formula:
         """The hosted model that it is bought from or, failing that, compared with."""
-        name = _if_given(self.service.api, self.service.compare_with)
+        name = if_given(self.service.api, self.service.compare_with)
         usual = self.usual_api.position
         return if_(self.service.basis == FIXED, 1, if_(name == "", usual, find(name, Api.name, users_text=True)))
 
@@ -190,123 +211,3 @@ class Profile(Table, title="Service profiles", prefix="profile"):
     def request_usd(self) -> Formula:
         """Prompt, cached prompt and answer tokens at that hosted model's prices."""
         return self.token_bill_usd(self.api)
-
-
-class Phase(Table, title="Service phases", prefix="phase"):
-    """A service before its migration, after it, or as it was tested. Without a test, the last repeats the first."""
-
-    owner = Key(Profile, "Service's row")
-    migrated = Given("After the migration", u.FLAG, "Whether this is the service's second phase.")
-    as_tested = Given("As tested", u.FLAG, "Whether this row stands for the conditions of the service's load test.")
-    deployment_row = Given("Deployment's row", u.INDEX, "Its row among the deployments.")
-
-    @rule("Takes the test's conditions", u.FLAG)
-    def replays(self) -> Formula:
-        """Whether it stands for a load test that the service has."""
-        return self.as_tested & self.owner.has_test
-
-    def _unless_tested(self, name: str, now: Formula) -> Formula:
-        return if_(self.replays, self.owner.service.cell(f"measured_{name}"), now)
-
-    def _chosen(self, name: str) -> Formula:
-        now, later = self.owner.service.cell(name), self.owner.service.cell(f"migration_{name}")
-        return self._unless_tested(name, if_(self.migrated, _if_given(later, now), now))
-
-    @rule("Model", u.TEXT)
-    def model(self) -> Formula:
-        """The model in this phase."""
-        return self._chosen("model")
-
-    @rule("GPU", u.TEXT)
-    def gpu(self) -> Formula:
-        """The GPU in this phase."""
-        return self._chosen("gpu")
-
-    @rule("Weight format", u.TEXT)
-    def weights(self) -> Formula:
-        """The weight format in this phase."""
-        return self._chosen("weights")
-
-    @rule("Cache format", u.TEXT)
-    def kv_cache(self) -> Formula:
-        """The cache format in this phase."""
-        return self._unless_tested("kv_cache", self.owner.service.kv_cache)
-
-    @rule("Serving engine", u.TEXT)
-    def engine(self) -> Formula:
-        """The engine in this phase."""
-        return self._unless_tested("engine", self.owner.service.engine)
-
-    @rule("Tokens guessed ahead", u.TOKENS)
-    def draft_tokens(self) -> Formula:
-        """In this phase."""
-        return self._unless_tested("draft_tokens", self.owner.service.draft_tokens)
-
-    @rule("Tokens gained in a step, as stated", u.FINE_TOKENS)
-    def accepted_tokens(self) -> Formula:
-        """The service's own figure, in every phase; empty if it gives none."""
-        return otherwise(self.owner.service.accepted_tokens, BLANK)
-
-    @rule("Together or split", u.TEXT)
-    def serving(self) -> Formula:
-        """No estimate overrules a load test unasked."""
-        service = self.owner.service
-        as_tested = if_(service.measured_serving == SPLIT, SPLIT, TOGETHER)
-        return if_(self.replays | (self.tested & (service.serving == AUTO)), as_tested, service.serving)
-
-    @rule("Layout to use", u.TEXT)
-    def layout(self) -> Formula:
-        """The service's own, in every phase. A load test says only how many GPUs it had."""
-        return if_(self.replays, AUTO, self.owner.service.layout)
-
-    @rule("Prompt", u.MEAN_TOKENS)
-    def input_tokens(self) -> Formula:
-        """Its mean length in this phase."""
-        return self._unless_tested("input_tokens", self.owner.input_tokens)
-
-    @rule("Answer and thinking", u.MEAN_TOKENS)
-    def output_tokens(self) -> Formula:
-        """Their mean length in this phase."""
-        return self._unless_tested("output_tokens", self.owner.output_tokens)
-
-    @rule("Prompt already cached", u.SHARE)
-    def prefix_hit_rate(self) -> Formula:
-        """The share in this phase."""
-        return self._unless_tested("prefix_hit_rate", self.owner.prefix_hit_rate)
-
-    @rule("Speed for each user", u.TOKENS_PER_S)
-    def tokens_per_second(self) -> Formula:
-        """The target in this phase."""
-        return self._unless_tested("tokens_per_second", self.owner.service.tokens_per_second)
-
-    @rule("Longest wait for the first word", u.SECONDS)
-    def ttft_seconds(self) -> Formula:
-        """The limit in this phase."""
-        return self._unless_tested("ttft_seconds", self.owner.ttft_seconds)
-
-    @rule("Has a load test", u.FLAG)
-    def tested(self) -> Formula:
-        """Whether the service's load test ran on this phase's model and GPU."""
-        service = self.owner.service
-        return self.owner.has_test & (service.measured_gpu == self.gpu) & (service.measured_model == self.model)
-
-    @rule("Capacity is counted in", u.TEXT)
-    def basis(self) -> Formula:
-        """The service's measure of demand, or requests a second where a load test counts those."""
-        return if_(self.tested, RATE, self.owner.service.basis)
-
-    @rule("Writes answers", u.FLAG)
-    def writes(self) -> Formula:
-        """An encoder only reads."""
-        return Model(find(self.model, Model.name, users_text=True)).encoder == u.NO
-
-    @rule("Mean request", u.MEAN_TOKENS)
-    def context(self) -> Formula:
-        """Prompt plus answer."""
-        return self.input_tokens + if_(self.writes, self.output_tokens, 0)
-
-    @rule("Longest request", u.MEAN_TOKENS)
-    def longest_tokens(self) -> Formula:
-        """One request of this length must fit. A load test had only to hold its mean one."""
-        usual = self.owner.long_input_tokens + if_(self.writes, self.owner.long_output_tokens, 0)
-        return max_(if_(self.replays, 0, otherwise(self.owner.service.longest_tokens, usual)), self.context)

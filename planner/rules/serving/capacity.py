@@ -43,11 +43,15 @@ class CandidateTogether(CandidateSpeed):
 
     def _in_time(self, slowness: Formula) -> Formula:
         limit_ms = self.deployment.ttft_limit_ms / slowness
-        return if_(self.first_ms <= limit_ms, 1 + round_down(min_(self.others_within(limit_ms), self.room)), 0)
+        most = 1 + round_down(min_(self.others_within(limit_ms), self.room))
+        return if_(self.slowest_first_ms <= limit_ms, most, 0)
 
     @rule("Requests that start in time", u.REQUESTS)
     def in_time(self) -> Formula:
-        """The most at once that meet the limit on the first word, up to one more than fit in memory."""
+        """The most at once whose mean wait is within the limit, up to one more than fit in memory.
+
+        0 if the slowest prompt would miss the limit even alone.
+        """
         return self._in_time(self.slowness)
 
     @rule("Requests that start in time, at slow speed", u.REQUESTS)

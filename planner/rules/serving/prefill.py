@@ -37,7 +37,7 @@ class CandidatePrefill(CandidateTogether):
     @property
     def unqueued_ms(self) -> Formula:
         ask = self.deployment
-        return self.first_ms + ask.tuned[Tuning.handover_ms] + ask.handing_ms / self.replica.cache_shards
+        return self.slowest_first_ms + ask.tuned[Tuning.handover_ms] + ask.handing_ms / self.replica.cache_shards
 
     @rule("First token if split, alone", u.MS)
     def handed_ms(self) -> Formula:

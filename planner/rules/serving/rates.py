@@ -232,6 +232,17 @@ class TunedSetup(Table, title="Set-up coefficients", prefix="tuned"):
         """Of one GPU."""
         return self.setup.gpu.bf16_tflops * u.FLOPS_PER_MS_AT_1_TFLOPS
 
+    @rule("Attention work in a ms", u.FLOPS)
+    def attention_flops_per_ms(self) -> Formula:
+        """Of one GPU, on a prompt."""
+        return self.flops_per_ms * self[Tuning.attention_compute]
+
+    @rule("Work for a prompt's token", u.FINE_MS)
+    def token_ms(self) -> Formula:
+        """On one GPU, without its attention to other tokens."""
+        weights_ms = self.setup.model.attention_params / self.attention_per_ms + self.mlp_ms + self.expert_ms
+        return weights_ms + self.activation_ms
+
     @rule("Traffic for a token", u.FINE_MS)
     def activation_ms(self) -> Formula:
         """Norms and sums between the matrices. Every GPU that shares a layer repeats them."""

@@ -25,6 +25,8 @@ class Request(Table, title="Requests", prefix="request"):
     prefix_hit_rate = Supplied("Prompt already cached", u.SHARE, "The share of a prompt that need not be read again.")
     tokens_per_second = Supplied("Speed target", u.TOKENS_PER_S, "The least that each user should get.")
     ttft_seconds = Supplied("Longest wait for the first word", u.SECONDS, "Empty if there is no limit.")
+    slowest_tokens = Supplied("Prompt that must start in time", u.MEAN_TOKENS, "Read whole. 0 for the mean prompt.")
+    unevenness = Supplied("Prompts waited for, by their spread", u.FINE_AMOUNT, "At half load. 0 for the mean wait.")
     by_rate = Supplied("Load is a rate", u.FLAG, "Whether load is counted in requests a second, not in users at once.")
 
     serving = Supplied("Together or split", u.TEXT, "Whether prompts are read on GPUs of their own, or 'auto'.")

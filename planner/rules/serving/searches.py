@@ -55,6 +55,13 @@ class Searched(Served):
         """If serving is split."""
         return self.prefill.gpus
 
+    def capacity_on(self, place: Term) -> Formula:
+        """What a replica carries on a layout, counted from 1, if served together."""
+        return Candidate(self.before + place).capacity
+
+    def slow_capacity_on(self, place: Term) -> Formula:
+        return Candidate(self.before + place).slow_capacity
+
     def gpus_at(self, capacity: Formula, replica_gpus: Term) -> Formula:
         """Whole replicas, and spares."""
         return (replicas_for(self.sized_load, capacity + NEXT_TO_NOTHING) + self.spare_replicas) * replica_gpus
@@ -84,7 +91,7 @@ class Searched(Served):
         return self.cell("slow_as_split_result")
 
 
-GpusOn = Callable[[Searched, Candidate, int], Formula]  # for a row, on a candidate with replicas of so many GPUs
+GpusOn = Callable[[Searched, int], Formula]  # for a row, on a layout
 
 
 class Search(NamedTuple):
@@ -97,43 +104,47 @@ class Search(NamedTuple):
 
 
 def _link(row: Searched, search: Search, places: Sequence[int], previous: str) -> Formula:
-    tried = []
-    for place in places:
-        _, tp, pp, _ = LAYOUTS[place - 1]
-        tried.append(search.gpus_on(row, Candidate(row.before + place), tp * pp) + place / PLACES)
+    tried = [search.gpus_on(row, place) + place / PLACES for place in places]
     best = min_(row.cell(previous), *tried) if previous else min_(*tried)
     return best + search.on_any(row) if search.on_any and places[-1] == search.places[-1] else best
 
 
-def _declare(search: Search) -> None:
+def declare_search(table: type[Searched], search: Search) -> None:
     meaning = f"The fewest GPUs so far, plus the layout's number over {PLACES}. Huge if no layout can serve."
     previous = ""
     for start in range(0, len(search.places), search.in_a_cell):
         places = search.places[start : start + search.in_a_cell]
         name = f"{search.name}_{'result' if places[-1] == search.places[-1] else places[-1]}"
         build = partial(_link, search=search, places=places, previous=previous)
-        Searched.declare(name, Rule(f"{search.label}, up to {LAYOUTS[places[-1] - 1][0]}", u.SEARCH, meaning, build))
+        table.declare(name, Rule(f"{search.label}, up to {LAYOUTS[places[-1] - 1][0]}", u.SEARCH, meaning, build))
         previous = name
 
 
-def _together(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return row.gpus_at(candidate.capacity, gpus)
+def _replica_gpus(place: int) -> int:
+    _, tp, pp, _ = LAYOUTS[place - 1]
+    return tp * pp
 
 
-def _slow_together(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return row.gpus_at(candidate.slow_capacity, gpus)
+def _together(row: Searched, place: int) -> Formula:
+    return row.gpus_at(row.capacity_on(place), _replica_gpus(place))
 
 
-def _in_two_pools(row: Searched, load: Formula, fed: Formula, gpus: int) -> Formula:
-    return (ceiling(row.sized_load / load) + row.spare_replicas) * gpus + row.fed_gpus_at(load, fed)
+def _slow_together(row: Searched, place: int) -> Formula:
+    return row.gpus_at(row.slow_capacity_on(place), _replica_gpus(place))
 
 
-def _split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return _in_two_pools(row, candidate.load, candidate.fed, gpus)
+def _in_two_pools(row: Searched, load: Formula, fed: Formula, place: int) -> Formula:
+    return (ceiling(row.sized_load / load) + row.spare_replicas) * _replica_gpus(place) + row.fed_gpus_at(load, fed)
 
 
-def _slow_split(row: Searched, candidate: Candidate, gpus: int) -> Formula:
-    return _in_two_pools(row, candidate.slow_load, candidate.slow_fed, gpus)
+def _split(row: Searched, place: int) -> Formula:
+    candidate = Candidate(row.before + place)
+    return _in_two_pools(row, candidate.load, candidate.fed, place)
+
+
+def _slow_split(row: Searched, place: int) -> Formula:
+    candidate = Candidate(row.before + place)
+    return _in_two_pools(row, candidate.slow_load, candidate.slow_fed, place)
 
 
 def _for_rate(row: Searched) -> Formula:
@@ -145,7 +156,11 @@ def _slow_for_rate(row: Searched) -> Formula:
 
 
 _ALL = range(1, len(LAYOUTS) + 1)
-_declare(Search("as_together", "Search together", _together, _ALL, 4))
-_declare(Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4))
-_declare(Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2, _for_rate))
-_declare(Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2, _slow_for_rate))
+SEARCHES = (
+    Search("as_together", "Search together", _together, _ALL, 4),
+    Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4),
+    Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2, _for_rate),
+    Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2, _slow_for_rate),
+)
+for _search in SEARCHES:
+    declare_search(Searched, _search)

@@ -89,9 +89,12 @@ class Sized(Searched):
         """Those that write answers: all of them, unless serving is split."""
         return when(self.feasible, self.gpus_at(self.replica_load, self.layout.gpus))
 
+    def load_if_together(self) -> Formula:
+        return self.candidate.capacity
+
     @property
     def replica_load(self) -> Formula:
-        return if_(self.splits, self.candidate.load, self.candidate.capacity)
+        return if_(self.splits, self.candidate.load, self.load_if_together())
 
     @property
     def batch(self) -> Formula:

@@ -114,6 +114,14 @@ class CandidateSpeed(CandidateMemory):
         reading = self.prefill_ms + self.unshared_ms * (1 - 1 / replica.pools) + replica.weights_ms + replica.experts_ms
         return replica.tuned[Tuning.receive_ms] + hypot(replica.launch_ms, reading)
 
+    def first_ms_with(self, more_work: Formula) -> Formula:
+        """For a prompt that is this much more work than the mean one."""
+        return self.first_ms + (self.prefill_ms + self.unshared_ms) * more_work
+
+    @property
+    def slowest_first_ms(self) -> Formula:
+        return self.first_ms_with(self.deployment.longer)
+
     @rule("Wait behind another request", u.FINE_MS)
     def queue_ms(self) -> Formula:
         """For prompts that are ahead in the queue. An encoder waits for all of them."""
@@ -123,8 +131,15 @@ class CandidateSpeed(CandidateMemory):
 
     def ttft_ms(self, others: Term) -> Formula:
         """The wait for an answer's first token."""
-        return self.first_ms + self.queue_ms * others**self.replica.tuned.wait_power
+        return self.first_ms + self.queued_ms(others)
+
+    def queued_ms(self, others: Term) -> Formula:
+        return self.queue_ms * others**self.replica.tuned.wait_power
 
     def others_within(self, ttft_ms: Formula) -> Formula:
         """The inverse of ttft_ms, for a time of at least first_ms."""
-        return ((ttft_ms - self.first_ms) / self.queue_ms) ** (1 / self.replica.tuned.wait_power)
+        return self.others_in(ttft_ms - self.first_ms)
+
+    def others_in(self, wait_ms: Formula) -> Formula:
+        """How many others make a request queue for this long."""
+        return (wait_ms / self.queue_ms) ** (1 / self.replica.tuned.wait_power)

@@ -53,7 +53,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
     @rule("Wait for the first token, at best", u.MS)
     def best_first_ms(self) -> Formula:
         """For a single user, on that layout or, if serving must be split, on the quickest for prefill."""
-        together = self.fastest.first_ms * self.fastest.slowness
+        together = self.fastest.slowest_first_ms * self.fastest.slowness
         return if_(self.deployment.must_split, self.beside(Prefill).best_first_ms, together)
 
     @rule("Can be served together", u.FLAG)
@@ -166,6 +166,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         return join(
             "First word: needed within ", fixed(self.deployment.ttft_limit_ms / u.MS_PER_SECOND, 2),
             " s; the fastest layout takes ", fixed(self.best_first_ms / u.MS_PER_SECOND, 2),
+            when(self.deployment.longer > 0, " for a long, uncached prompt"),
             ". Allow longer, shorten the prompt or try a faster GPU.",
         )  # fmt: skip
 

@@ -9,6 +9,7 @@ from planner.rules.plan.demand import Load
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.money import Cost, FiscalYear
 from planner.rules.plan.needs import Need
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.plan_summary import Totals, Trouble
 from planner.workbook.layout import blocks, views
 from planner.workbook.layout.blocks import FIRST_VALUE_COLUMN
@@ -22,7 +23,7 @@ SIZING_LINES = (
     *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit),
     *(Need.peak_gpus, Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus),
     *(Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
-    *(Need.replicas, Need.utilisation, Need.evidence),
+    *(Need.replicas, Need.utilisation, Peak.ttft_seconds, Need.evidence),
 )
 FIXED_LINES = (Load.gpu, Need.gpus)
 FLEET_LINES = (

@@ -17,9 +17,12 @@ from planner.rules.plan.demand import Load
 from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuUse, QuarterUse
-from planner.rules.plan.load_tests import LoadTest, PhaseCandidate
+from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
-from planner.rules.plan.profiles import Phase, Profile
+from planner.rules.plan.phases import Phase
+from planner.rules.plan.profiles import Profile
+from planner.rules.plan.queues import PhaseCandidate
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, ServiceTotal
 from planner.rules.reports.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.reports.plan_checks import PlanFaults
@@ -52,6 +55,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
         Load,
         Estimate,
         Need,
+        Peak,
         Charge,
         Trouble,
         ServiceTotal,

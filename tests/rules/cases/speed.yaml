@@ -15,6 +15,8 @@ a dense model on one GPU and on two:
         attention_per_ms: 1e11 * 0.4 / 2 = 20e9  # two operations for a weight
         mlp_ms: 1500e6 / 20e9 = 0.075
         activation_ms: 10 * 2000 * 125 / 1e9 = 0.0025
+        attention_flops_per_ms: 1e11 * 0.2 = 2e10
+        token_ms: 450e6 / 20e9 + 0.075 + 0.0025 = 0.1
         pair_flops: 400e3
         wait_power: 0.5
         hidden_share: 1 - 0.4 = 0.6
@@ -95,6 +97,7 @@ experts on each kind of layout:
         layers_us: 500 + 8 * (35 + 15) = 900  # it has a dense path beside the experts
         expert_width: 3840e6 / (8 * 16 * 2000 * 3) = 5,000
         expert_ms: 3840e6 / 8 / (1e11 * 0.2 / 2) = 0.048
+        token_ms: 0.1 + 0.048 = 0.148
         peak_token_ms: 2 * (1950e6 + 3840e6 / 8) / 1e11 = 0.0486
         expert_bytes_per_ms: 1e9 * 0.4 = 0.4e9
         network_bytes_per_ms: 50e6 / 8 * 0.4 = 2.5e6

@@ -1,0 +1,154 @@
+"""What a replica carries of a service's real traffic: requests that come at random, and prefixes that need room."""
+
+from planner.formula import Formula, Key, Table, exp, if_, link, max_, min_, round_down, rule, sqrt
+from planner.rules import units as u
+from planner.rules.inputs.hardware import Layout
+from planner.rules.plan.phases import Phase
+from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.serving.capacity import CAUTION, NEXT_TO_NOTHING
+from planner.rules.serving.deployments import Deployment
+
+NEVER_FULL = 1e30  # requests a second, where no queue limits them
+
+
+def pooling(load: Formula, saturation: Formula) -> Formula:
+    """A queue in front of N replicas is shorter by the root of N. They are about one more than the load would fill."""
+    return sqrt(load / saturation + 1)
+
+
+class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_candidate"):
+    """One row for each service phase and parallel layout."""
+
+    phase = Key(Phase, "Phase's row")
+    layout = Key(Layout, "Layout")
+
+    @rule("GPUs in a replica", u.GPUS)
+    def gpus(self) -> Formula:
+        """On this layout."""
+        return self.layout.gpus
+
+    @link(Candidate, "Candidate's row")
+    def candidate(self) -> Formula:
+        """The phase's request on this layout."""
+        return Prefill(self.phase.deployment_row).before + self.layout.position
+
+    @link(Deployment, "Deployment's row")
+    def deployment(self) -> Formula:
+        """The phase's."""
+        return self.phase.deployment_row
+
+    @rule("Requests come at random", u.FLAG)
+    def random(self) -> Formula:
+        """Whether a percentile of the wait limits a rate of requests, on a layout that can serve."""
+        return self.deployment.request.by_rate & (self.phase.tail > 0) & (self.candidate.batch > 0)
+
+    @rule("Other requests, when full", u.REQUESTS)
+    def most_others(self) -> Formula:
+        """All that fit, less one."""
+        return max_(self.candidate.room - 1, 0)
+
+    @rule("Time for a token, when full", u.MS)
+    def full_tpot_ms(self) -> Formula:
+        """Whatever the speed target."""
+        return self.candidate.together.tpot_ms(self.most_others)
+
+    @rule("Time between requests, when full", u.FINE_MS)
+    def full_ms(self) -> Formula:
+        """By Little's law, and no less than it takes to read a prompt."""
+        candidate = self.candidate
+        request_ms = candidate.first_ms + self.full_tpot_ms * self.deployment.output_tokens
+        return max_(request_ms / (self.most_others + 1), candidate.prefill_ms / self.layout.pp)
+
+    def _saturation(self, slowness: Formula) -> Formula:
+        return if_(self.random, u.MS_PER_SECOND / (self.full_ms * slowness) / self.phase.burst, NEVER_FULL)
+
+    @rule("Rate at which it saturates", u.REQUESTS_PER_S)
+    def saturation(self) -> Formula:
+        """Past this in the busiest minute, the queue grows in every burst. Huge unless requests come at random."""
+        return self._saturation(self.candidate.slowness)
+
+    @rule("Rate at which it saturates, at slow speed", u.REQUESTS_PER_S)
+    def slow_saturation(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._saturation(self.candidate.replica.slow)
+
+    @rule("First token of the slowest prompt, alone", u.MS)
+    def alone_ms(self) -> Formula:
+        """With no queue."""
+        return self.candidate.slowest_first_ms
+
+    @rule("Wait at half load", u.MS)
+    def half_load_wait_ms(self) -> Formula:
+        """Behind others' prompts, at the percentile, on a single replica."""
+        return self.candidate.prefill_ms * self.deployment.uneven_prompts
+
+    def _slack_ms(self, slowness: Formula) -> Formula:
+        return max_(self.deployment.ttft_limit_ms / slowness - self.alone_ms, NEXT_TO_NOTHING)
+
+    @rule("Time left for queueing", u.MS)
+    def slack_ms(self) -> Formula:
+        """The limit on the first word, less what the slowest prompt takes alone."""
+        return self._slack_ms(self.candidate.slowness)
+
+    @rule("Time left for queueing, at slow speed", u.MS)
+    def slow_slack_ms(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._slack_ms(self.candidate.replica.slow)
+
+    def _margin(self, slack_ms: Formula) -> Formula:
+        return min_(self.half_load_wait_ms / slack_ms, exp(self.phase.tail) - 1)
+
+    @rule("Margin for the queue", u.FACTOR)
+    def margin(self) -> Formula:
+        """A single replica's idle time over its busy time. If it is busy one time in twenty, p95 meets no queue."""
+        return self._margin(self.slack_ms)
+
+    @rule("Margin for the queue, at slow speed", u.FACTOR)
+    def slow_margin(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._margin(self.slow_slack_ms)
+
+    def _steady(self, capacity: Formula, slack_ms: Formula) -> Formula:
+        users = 1 + round_down(min_(self.candidate.others_in(slack_ms), capacity))
+        return min_(capacity, if_(self.deployment.request.by_rate, capacity, users))
+
+    @rule("Steady load that a replica carries", u.LOAD)
+    def steady(self) -> Formula:
+        """If requests came evenly. Users at once must leave the slowest prompt time for the wait behind the others."""
+        return self._steady(self.candidate.capacity, self.slack_ms)
+
+    @rule("Steady load that a replica carries, at slow speed", u.LOAD)
+    def slow_steady(self) -> Formula:
+        """The same, at the slow end of the range."""
+        return self._steady(self.candidate.slow_capacity, self.slow_slack_ms)
+
+    def carries(self, load: Formula) -> Formula:
+        """What each replica takes, in a fleet for this load."""
+        return min_(self.steady, self.saturation / (1 + self.margin / pooling(load, self.saturation)))
+
+    def slow_carries(self, load: Formula) -> Formula:
+        saturation = self.slow_saturation
+        return min_(self.slow_steady, saturation / (1 + self.slow_margin / pooling(load, saturation)))
+
+    @rule("Requests on a region at the start", u.REQUESTS_PER_S)
+    def first_load(self) -> Formula:
+        """The service's, with headroom."""
+        return self.phase.owner.first_requests_per_s
+
+    @rule("Load that a replica carries", u.LOAD)
+    def capacity(self) -> Formula:
+        """By the estimate, in a fleet for that load; 0 if the layout cannot serve, or serving is split."""
+        load = self.first_load
+        return if_(self.deployment.must_split, 0, if_(CAUTION, self.slow_carries(load), self.carries(load)))
+
+    @rule("Load that a GPU carries, if split", u.LOAD)
+    def split_capacity(self) -> Formula:
+        """Over both pools; 0 if the layout cannot serve."""
+        candidate, prefill = self.candidate, self.candidate.prefill
+        gpus_per_load = self.gpus / candidate.load + prefill.gpus * prefill.per_load
+        return if_((candidate.answers > 0) & (self.layout.pp == 1), 1 / gpus_per_load, 0)
+
+    @rule("Load that a GPU carries", u.LOAD)
+    def gpu_capacity(self) -> Formula:
+        """By the estimate. For a test's conditions, that is always at expected speed."""
+        return if_(self.deployment.must_split, self.split_capacity, self.carries(self.first_load) / self.gpus)
