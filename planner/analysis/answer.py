@@ -12,6 +12,7 @@ from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
@@ -41,6 +42,12 @@ def _notes(result: Result) -> Iterator[str]:
     needs = zip(values[Load.service], values[Load.quarter], values[Need.gpus], values[Need.split_note], strict=True)
     last_split = {name: f"{gpus:,.0f} GPUs in {quarter}.{note}" for name, quarter, gpus, note in needs if note}
     yield from (f"Note: {name} needs {words}" for name, words in last_split.items())
+    for name, row in {values[Load.service][row]: row for row in values[Peak.loses_hits].nonzero()[0]}.items():
+        stays, found = values[Peak.cached_seconds][row], values[Peak.prefix_hit_rate][row]
+        yield (
+            f"Note: {name} keeps an idle prefix for {stays:,.0f} s, less than the time between turns, so {found:.0%} "
+            "of its prompts are found in the cache. See `turn_seconds` and `cache_offload`."
+        )
     for name in dict.fromkeys(values[Load.service][values[Need.overfills_racks] > 0]):
         yield f"Note: the replicas of {name} take more racks than its GPUs would fill, as none may span two."
     for name, service in result.scenario.document["services"].items():

@@ -164,6 +164,7 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         cautious=False,
         slowest_tokens=0,
         unevenness=0,
+        kept_ms=0,
         draft_tokens=draft_tokens(runs),
         accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )

@@ -26,6 +26,7 @@ from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.money import UNALLOCATED, Cost, FiscalYear
 from planner.rules.plan.needs import Need
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.plan.waits import Peak
@@ -188,6 +189,7 @@ class Plan:
             Service: columns_of(Service, services),
             Phase: phase_columns,
             PhaseCandidate: dict(zip(("phase", "layout"), crossed(len(phases), len(LAYOUTS)), strict=True)),
+            PhaseReader: numbered(len(phases)),
             LoadTest: columns_of(LoadTest, tests),
             Team: columns_of(Team, [{"name": team} for team in teams]),
             PlanGpu: columns_of(PlanGpu, [{"name": gpu} for gpu in self.gpus]),

@@ -151,9 +151,8 @@ class Result:
             | _cells(Need, "replicas gpus limit serving layout together_gpus")
             | _cells(Load, "demand peak_requests_per_s")
         )
-        frame = self._frame(
-            "sizing", cells | _cells(Need, lines) | _cells(Peak, "ttft_seconds") | _cells(Charge, "expense")
-        )
+        cells |= _cells(Need, lines) | _cells(Peak, "ttft_seconds cached_seconds prefix_hit_rate")
+        frame = self._frame("sizing", cells | _cells(Charge, "expense"))
         return frame.assign(feasible=frame["gpus"].notna())
 
     @cached_property

@@ -39,6 +39,7 @@ class Asked(NamedTuple):
     ttft_seconds: Term
     slowest_tokens: Term
     unevenness: Term
+    kept_ms: Term
     by_rate: Term
     cautious: Term
     serving: Term
@@ -54,9 +55,8 @@ def _by_users(row: Combination | Calculator) -> Asked:
         for name, declared in Ask.inputs().items()
         if name in Asked._fields
     }
-    return Asked(
-        **values, longest_tokens=values["context"], slowest_tokens=0, unevenness=0, by_rate=False, cautious=CAUTION
-    )
+    steady = {"slowest_tokens": 0, "unevenness": 0, "kept_ms": 0}
+    return Asked(**values, **steady, longest_tokens=values["context"], by_rate=False, cautious=CAUTION)
 
 
 def _by_service(phase: Phase) -> Asked:
@@ -75,6 +75,7 @@ def _by_service(phase: Phase) -> Asked:
         ttft_seconds=phase.ttft_seconds,
         slowest_tokens=phase.slowest_tokens,
         unevenness=phase.unevenness,
+        kept_ms=phase.owner.kept_ms,
         by_rate=phase.basis != CONCURRENT,
         cautious=CAUTION & ~phase.replays,  # a test that was set against a cautious estimate would cancel the caution
         serving=phase.serving,

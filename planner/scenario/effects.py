@@ -15,7 +15,8 @@ OF_ANY_SERVICE = ("team", "gpu", "gpus")
 OF_A_TREND = ("growth", "launch", "by_quarter")
 OF_A_MODEL = (
     *("weights", "kv_cache", "engine", "serving", "layout", "draft_tokens", "accepted_tokens"),
-    *("long_input_tokens", "longest_tokens", "ttft_seconds", "ttft_percentile", "burst", "migration"),
+    *("long_input_tokens", "longest_tokens", "ttft_seconds", "ttft_percentile", "burst"),
+    *("turn_seconds", "cache_offload", "migration"),
 )
 OF_OWN_GPUS = (*OF_A_MODEL, "regions", "headroom", "spare_replicas", "measured")
 OF_A_PLAN = ("workloads", "apis", "actuals", "orders")

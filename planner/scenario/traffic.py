@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.errors import InputError, suggestion
 from planner.rules.inputs.logs import LOGGED_INPUTS
-from planner.rules.inputs.services import DEMAND_KEYS, FIXED, RATE, Service
+from planner.rules.inputs.services import DEMAND_KEYS, FIXED, MOST_SECONDS, RATE, Service
 from planner.rules.units import SECONDS_PER_HOUR
 from planner.scenario.effects import basis_of, why_not
 from planner.scenario.fields import LONGEST_TEXT, parse_value
@@ -166,6 +166,7 @@ def _figures(traffic: "Traffic") -> dict[str, float | None]:
         "output_tokens": _tokens(answers.mean),
         "longest_tokens": _tokens(longest),
         "prefix_hit_rate": hit_rate,
+        "turn_seconds": None if traffic.turn_gap_s is None else min(traffic.turn_gap_s, MOST_SECONDS),
     }
 
 

@@ -7,7 +7,7 @@ from planner.rules.inputs.services import RATE, Service
 # The inputs of a service that its log can fill in.
 LOGGED_INPUTS = (
     *(RATE, "peak_to_average", "burst", "input_tokens", "long_input_tokens", "output_tokens", "longest_tokens"),
-    "prefix_hit_rate",
+    *("prefix_hit_rate", "turn_seconds"),
 )
 
 

@@ -20,6 +20,7 @@ RETIRED = "retired"
 MEAN = "mean"
 LATE_SHARES = {"p90": 0.1, "p95": 0.05, "p99": 0.01}  # of requests, which may wait longer than the limit
 MOST_SECONDS = 1e6
+USUAL_TURN_SECONDS = 41  # the median in the sessions of flashserve/RAGPulse
 MOST_BURST = 6  # all of a minute's requests in ten seconds
 TEST_CONDITIONS = (  # what a load test remembers, each as `measured_` and the service's own key
     *("gpu", "model", "weights", "kv_cache", "engine", "input_tokens", "output_tokens", "prefix_hit_rate"),
@@ -36,6 +37,10 @@ class Workload(Table, title="Workloads", prefix="workload"):
     prefix_hit_rate = Input("Prompt already cached", u.SHARE, "Half the reuse seen in the trace.", high=1)
     peak_to_average = Input("Peak over average", u.RATIO, "The busiest minute against the week.", low=1, high=1000)
     ttft_seconds = Input("Longest wait for the first word", u.SECONDS, "An assumption.", low=0.001, high=MOST_SECONDS)
+    turn_seconds = Input(
+        "Time between turns", u.SECONDS, "From a conversation's request to its next.", USUAL_TURN_SECONDS,
+        high=MOST_SECONDS,
+    )  # fmt: skip
     source = Given("Source", u.TEXT, "The trace that the lengths come from.")
 
 
@@ -120,6 +125,14 @@ class Service(Serving, title="Services", prefix="service"):
     output_tokens = _length("Answer")
     longest_tokens = _length("Longest request", "Prompt plus answer. One such request must fit.")
     prefix_hit_rate = Input("Prompt already cached", u.SHARE, "If empty, the workload's.", high=1, optional=True)
+    turn_seconds = Input(
+        "Time between turns", u.SECONDS, "A prefix must stay cached this long. If empty, the workload's.",
+        high=MOST_SECONDS, optional=True,
+    )  # fmt: skip
+    cache_offload = Input(
+        "Cache is offloaded", u.CHOICE, "Idle prefixes are kept in ordinary memory or on disk, so none is lost.",
+        u.NO, choices=u.YES_NO,
+    )  # fmt: skip
     peak_to_average = Input("Peak over average", u.RATIO, "If empty, the workload's.", low=1, high=1000, optional=True)
     burst = Input(
         "Bursts within the busiest minute", u.RATIO, "Ten seconds' load over that minute's. 1 if it is random.",

@@ -8,6 +8,7 @@ from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
+from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.searches import SEARCHES, Search, Searched, declare_search
@@ -54,6 +55,14 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
 
     def slow_capacity_on(self, place: Term) -> Formula:
         return PhaseCandidate(self.phase_before + place).slow_carries(self.sized_load)
+
+    @link(PhaseReader, "Phase's prefill pool")
+    def reader(self) -> Formula:
+        """Its row has the phase's number."""
+        return self.load.phase.position
+
+    def readers_for(self, replicas: Formula) -> Formula:
+        return replicas * self.reader.scale
 
     @link(PhaseCandidate, "Phase's candidate's row")
     def chosen(self) -> Formula:

@@ -136,12 +136,12 @@ class Need(Table, title="Needs", prefix="need"):
     @rule("Prefill replicas for a request a second", u.FINE_AMOUNT)
     def per_load(self) -> Formula:
         """0 unless there are two pools, and the load is a rate."""
-        return if_(self.pooled, self.estimate.prefill.per_load / self.test.correction, 0)
+        return if_(self.pooled, self.estimate.readers_for(self.estimate.prefill.per_load) / self.test.correction, 0)
 
     @rule("Prefill replicas for each decode replica", u.FINE_AMOUNT)
     def fed(self) -> Formula:
         """0 unless there are two pools, and the load is in users at once."""
-        return if_(self.pooled, self.estimate.candidate.fed, 0)
+        return if_(self.pooled, self.estimate.readers_for(self.estimate.candidate.fed), 0)
 
     @rule("GPUs in a prefill replica", u.GPUS)
     def prefill_replica_gpus(self) -> Formula:

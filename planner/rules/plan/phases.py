@@ -137,8 +137,8 @@ class Phase(Table, title="Service phases", prefix="phase"):
 
     @rule("Prompts waited for, by their spread", u.FINE_AMOUNT)
     def unevenness(self) -> Formula:
-        """At half load and at the percentile, by the Pollaczek-Khinchine formula with an exponential tail."""
-        return self.tail * (1 + self.owner.spread**2) / 2
+        """At half load: the Pollaczek-Khinchine mean, with an exponential tail for a percentile."""
+        return max_(self.tail, 1) * (1 + self.owner.spread**2) / 2
 
     @rule("Has a load test", u.FLAG)
     def tested(self) -> Formula:

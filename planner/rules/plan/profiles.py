@@ -100,6 +100,11 @@ class Profile(Table, title="Service profiles", prefix="profile"):
         """On average."""
         return self.input_tokens * self.prefix_hit_rate
 
+    @rule("Time that a prefix must stay on the GPU", u.MS)
+    def kept_ms(self) -> Formula:
+        """Until its conversation's next turn; 0 if the cache is offloaded."""
+        return if_(self.service.cache_offload == u.YES, 0, self._own_or_preset("turn_seconds") * u.MS_PER_SECOND)
+
     @link(Model, "Model's row")
     def model(self) -> Formula:
         """Its row among the models; 0 for a service that names none."""

@@ -1,12 +1,10 @@
-"""What a replica carries of a service's real traffic: requests that come at random, and prefixes that need room."""
+"""What a replica carries of a service's real traffic, whose requests come at random and so must queue."""
 
-from planner.formula import Formula, Key, Table, exp, if_, link, max_, min_, round_down, rule, sqrt
+from planner.formula import Formula, exp, if_, max_, min_, round_down, rule, sqrt
 from planner.rules import units as u
-from planner.rules.inputs.hardware import Layout
-from planner.rules.plan.phases import Phase
-from planner.rules.serving.candidates import Candidate, Prefill
+from planner.rules.plan.prefixes import CandidatePrefixes
 from planner.rules.serving.capacity import CAUTION, NEXT_TO_NOTHING
-from planner.rules.serving.deployments import Deployment
+from planner.rules.serving.prefill import LEAST_BUSY
 
 NEVER_FULL = 1e30  # requests a second, where no queue limits them
 
@@ -16,31 +14,13 @@ def pooling(load: Formula, saturation: Formula) -> Formula:
     return sqrt(load / saturation + 1)
 
 
-class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_candidate"):
+class PhaseCandidate(CandidatePrefixes, title="Candidates of each phase", prefix="phase_candidate"):
     """One row for each service phase and parallel layout."""
-
-    phase = Key(Phase, "Phase's row")
-    layout = Key(Layout, "Layout")
-
-    @rule("GPUs in a replica", u.GPUS)
-    def gpus(self) -> Formula:
-        """On this layout."""
-        return self.layout.gpus
-
-    @link(Candidate, "Candidate's row")
-    def candidate(self) -> Formula:
-        """The phase's request on this layout."""
-        return Prefill(self.phase.deployment_row).before + self.layout.position
-
-    @link(Deployment, "Deployment's row")
-    def deployment(self) -> Formula:
-        """The phase's."""
-        return self.phase.deployment_row
 
     @rule("Requests come at random", u.FLAG)
     def random(self) -> Formula:
-        """Whether a percentile of the wait limits a rate of requests, on a layout that can serve."""
-        return self.deployment.request.by_rate & (self.phase.tail > 0) & (self.candidate.batch > 0)
+        """Whether the load is a rate, on a layout that can serve."""
+        return self.deployment.request.by_rate & (self.candidate.batch > 0)
 
     @rule("Other requests, when full", u.REQUESTS)
     def most_others(self) -> Formula:
@@ -57,7 +37,8 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
         """By Little's law, and no less than it takes to read a prompt."""
         candidate = self.candidate
         request_ms = candidate.first_ms + self.full_tpot_ms * self.deployment.output_tokens
-        return max_(request_ms / (self.most_others + 1), candidate.prefill_ms / self.layout.pp)
+        with_hits_ms = max_(request_ms / (self.most_others + 1), candidate.prefill_ms / self.layout.pp)
+        return with_hits_ms + self.missed_ms * self.lost_share
 
     def _saturation(self, slowness: Formula) -> Formula:
         return if_(self.random, u.MS_PER_SECOND / (self.full_ms * slowness) / self.phase.burst, NEVER_FULL)
@@ -70,12 +51,14 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
     @rule("Rate at which it saturates, at slow speed", u.REQUESTS_PER_S)
     def slow_saturation(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self._saturation(self.candidate.replica.slow)
+        return self._saturation(self.replica.slow)
 
     @rule("First token of the slowest prompt, alone", u.MS)
     def alone_ms(self) -> Formula:
-        """With no queue."""
-        return self.candidate.slowest_first_ms
+        """With no queue. Where hits are lost, a percentile meets a miss however few they would otherwise be."""
+        ask = self.deployment
+        meets_a_miss = (self.lost_share > 0) & (self.phase.tail > 0)
+        return self.candidate.first_ms_with(max_(ask.longer, if_(meets_a_miss, ask.colder, 0)))
 
     @rule("Wait at half load", u.MS)
     def half_load_wait_ms(self) -> Formula:
@@ -93,10 +76,10 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
     @rule("Time left for queueing, at slow speed", u.MS)
     def slow_slack_ms(self) -> Formula:
         """The same, at the slow end of the range."""
-        return self._slack_ms(self.candidate.replica.slow)
+        return self._slack_ms(self.replica.slow)
 
     def _margin(self, slack_ms: Formula) -> Formula:
-        return min_(self.half_load_wait_ms / slack_ms, exp(self.phase.tail) - 1)
+        return min_(self.half_load_wait_ms / slack_ms, max_(exp(self.phase.tail), 1 / LEAST_BUSY) - 1)
 
     @rule("Margin for the queue", u.FACTOR)
     def margin(self) -> Formula:
@@ -109,8 +92,8 @@ class PhaseCandidate(Table, title="Candidates of each phase", prefix="phase_cand
         return self._margin(self.slow_slack_ms)
 
     def _steady(self, capacity: Formula, slack_ms: Formula) -> Formula:
-        users = 1 + round_down(min_(self.candidate.others_in(slack_ms), capacity))
-        return min_(capacity, if_(self.deployment.request.by_rate, capacity, users))
+        users = 1 + round_down(min_(self.candidate.others_in(slack_ms), self.others))
+        return min_(capacity * self.left_share, if_(self.deployment.request.by_rate, NEVER_FULL, users))
 
     @rule("Steady load that a replica carries", u.LOAD)
     def steady(self) -> Formula:

@@ -1,10 +1,11 @@
-"""What the planned fleet gives each service at its peak: the wait for the first word."""
+"""What the planned fleet gives each service at its peak: the wait for the first word, and room for its prefixes."""
 
-from planner.formula import Formula, Table, if_, link, ln, max_, rule, when
+from planner.formula import Formula, Table, if_, known, link, ln, max_, otherwise, rule, when
 from planner.rules import units as u
 from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.needs import Need
-from planner.rules.plan.queues import pooling
+from planner.rules.plan.prefixes import idle_ms
+from planner.rules.plan.queues import PhaseCandidate, pooling
 from planner.rules.serving.prefill import queueing
 
 
@@ -19,6 +20,11 @@ class Peak(Table, title="At the peak", prefix="peak"):
     def estimate(self) -> Formula:
         """0 unless the speed model sizes replicas for it."""
         return if_(self.need.estimated & self.need.on_own_gpus, self.need.estimate.position, 0)
+
+    @link(PhaseCandidate, "Phase's candidate's row")
+    def chosen(self) -> Formula:
+        """On the estimate's layout."""
+        return if_(self.estimate.position > 0, self.estimate.chosen.position, 0)
 
     def _if_estimated(self, figure: Formula) -> Formula:
         return when(self.estimate.position > 0, figure)
@@ -43,39 +49,50 @@ class Peak(Table, title="At the peak", prefix="peak"):
             if_(self.estimate.splits, 0, candidate.batch * self.load / self.replicas / candidate.capacity)
         )
 
-    @rule("Time that a prefill replica is at work", u.SHARE)
-    def prefill_busy(self) -> Formula:
-        """0 unless serving is split."""
+    @rule("Load on a prefill replica", u.SHARE)
+    def reader_share(self) -> Formula:
+        """Of what it could take under a steady load, with every hit. 0 unless serving is split."""
         estimate = self.estimate
         wanted = self.load * (estimate.prefill.per_load + estimate.candidate.fed / estimate.candidate.load)
         readers = estimate.prefill_gpus / estimate.reader_gpus - estimate.spare_replicas
-        return self._if_estimated(if_(estimate.splits, estimate.prefill.most_busy * wanted / readers, 0))
+        return self._if_estimated(if_(estimate.splits, wanted / readers, 0))
+
+    @rule("Time that a prefill replica is at work", u.SHARE)
+    def prefill_busy(self) -> Formula:
+        """In a burst, and with any hits lost."""
+        estimate = self.estimate
+        return self._if_estimated(estimate.prefill.most_busy * estimate.readers_for(self.reader_share))
 
     @rule("Wait in the queue, if together", u.MS)
     def queue_ms(self) -> Formula:
         """At the percentile, if requests come at random. Otherwise as in benchmarks with this many at once."""
-        chosen = self.estimate.chosen
+        chosen = self.chosen
         steady = chosen.candidate.queued_ms(max_(self.running - 1, 0))
         return self._if_estimated(if_(chosen.random, self.random_queue_ms, steady))
 
     @rule("Share of saturation", u.SHARE)
     def busy(self) -> Formula:
         """Of a replica that serves together; next to nothing unless requests come at random."""
-        return self._if_estimated(self.load / self.replicas / self.estimate.chosen.saturation)
+        return self._if_estimated(self.load / self.replicas / self.chosen.saturation)
+
+    @rule("Share of the wait at saturation", u.SHARE)
+    def queued_share(self) -> Formula:
+        """A percentile's tail is shorter, since some requests find no queue."""
+        tail = self.need.load.phase.tail
+        return self._if_estimated(if_(tail > 0, max_(1 + ln(self.busy) / tail, 0), 1))
 
     @rule("Wait in the queue, at random", u.MS)
     def random_queue_ms(self) -> Formula:
-        """The inverse of the margin that replicas are sized with, less for the requests that find no queue."""
-        chosen = self.estimate.chosen
-        queued = max_(1 + ln(self.busy) / self.need.load.phase.tail, 0)
+        """The inverse of the margin that replicas are sized with."""
+        chosen = self.chosen
         waited_ms = chosen.half_load_wait_ms * queueing(self.busy) / pooling(self.load, chosen.saturation)
-        return self._if_estimated(if_(chosen.random, waited_ms * queued, 0))
+        return self._if_estimated(if_(chosen.random, waited_ms * self.queued_share, 0))
 
     @rule("First word, if together", u.MS)
     def together_ms(self) -> Formula:
         """The slowest prompt's own time, and its wait."""
         estimate = self.estimate
-        return self._if_estimated((estimate.chosen.alone_ms + self.queue_ms) * estimate.candidate.slowness)
+        return self._if_estimated((self.chosen.alone_ms + self.queue_ms) * estimate.candidate.slowness)
 
     @rule("First word, if split", u.MS)
     def split_ms(self) -> Formula:
@@ -88,3 +105,35 @@ class Peak(Table, title="At the peak", prefix="peak"):
     def ttft_seconds(self) -> Formula:
         """At the peak and at the service's percentile, without the spares. A load test gives none."""
         return self._if_estimated(if_(self.estimate.splits, self.split_ms, self.together_ms) / u.MS_PER_SECOND)
+
+    @rule("An idle prefix stays, if together", u.MS)
+    def together_idle_ms(self) -> Formula:
+        """By the caches that running requests leave free."""
+        chosen = self.chosen
+        stays_ms = idle_ms(chosen.caches, chosen.held_ms / self.running, chosen.held_ms)
+        return self._if_estimated(if_(self.estimate.splits, 0, stays_ms * chosen.candidate.slowness))
+
+    @rule("An idle prefix stays, if split", u.MS)
+    def split_idle_ms(self) -> Formula:
+        """On a prefill replica."""
+        reader = self.estimate.reader
+        stays_ms = idle_ms(reader.caches, reader.between_ms / self.reader_share, reader.prefill.handed_ms)
+        return self._if_estimated(if_(self.estimate.splits, stays_ms, 0))
+
+    @rule("An idle prefix stays cached for", u.WHOLE_SECONDS)
+    def cached_seconds(self) -> Formula:
+        """On the GPUs, at the peak, if each conversation returns to the same replica."""
+        stays_ms = self.together_idle_ms + self.split_idle_ms
+        return self._if_estimated(when(self.need.load.phase.writes, stays_ms / u.MS_PER_SECOND))
+
+    @rule("Prompt found in the cache", u.SHARE)
+    def prefix_hit_rate(self) -> Formula:
+        """The service's share, less in proportion where prefixes do not stay until the next turn."""
+        profile, stays_ms = self.need.profile, self.cached_seconds * u.MS_PER_SECOND
+        found = profile.prefix_hit_rate * if_(stays_ms < profile.kept_ms, stays_ms / profile.kept_ms, 1)
+        return when(known(self.cached_seconds), found)
+
+    @rule("Loses cache hits", u.COUNT)
+    def loses_hits(self) -> Formula:
+        """1 if fewer are credited than the service states."""
+        return if_(otherwise(self.prefix_hit_rate, 1) < self.need.profile.prefix_hit_rate, 1, 0)

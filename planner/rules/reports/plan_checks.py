@@ -15,6 +15,7 @@ from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.money import Cost, FiscalYear
 from planner.rules.plan.needs import Need
 from planner.rules.plan.profiles import Profile
+from planner.rules.plan.waits import Peak
 from planner.rules.reports.plan_summary import Totals, Trouble, plan_sum
 
 DOLLARS = "USD"
@@ -137,6 +138,11 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     def racks(self) -> Formula:
         """A wide replica cannot span two racks, so some GPUs of each are left over. Order more racks."""
         return total(Need.overfills_racks)
+
+    @rule("Services that lose cache hits, by quarter", u.COUNT)
+    def lost_hits(self) -> Formula:
+        """Their prefixes are pushed out before the next turn, so they need more GPUs. Offloading the cache helps."""
+        return total(Peak.loses_hits)
 
     @rule("Quarters over budget", u.COUNT)
     def over_budget(self) -> Formula:

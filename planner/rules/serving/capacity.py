@@ -42,9 +42,9 @@ class CandidateTogether(CandidateSpeed):
         return min_(self.within(self.together, spare_ms), in_time)
 
     def _in_time(self, slowness: Formula) -> Formula:
-        limit_ms = self.deployment.ttft_limit_ms / slowness
-        most = 1 + round_down(min_(self.others_within(limit_ms), self.room))
-        return if_(self.slowest_first_ms <= limit_ms, most, 0)
+        ask = self.deployment
+        most = 1 + round_down(min_(self.others_within(ask.crowded_limit_ms / slowness), self.room))
+        return if_(self.slowest_first_ms <= ask.ttft_limit_ms / slowness, most, 0)
 
     @rule("Requests that start in time", u.REQUESTS)
     def in_time(self) -> Formula:

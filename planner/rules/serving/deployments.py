@@ -125,11 +125,20 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """Once it has been read."""
         return self.setup.model.cache_elements(self.input_tokens)
 
+    @rule("Cache for a prompt", u.BYTES)
+    def prompt_bytes(self) -> Formula:
+        """One copy, with any fixed state."""
+        return self.cache_bytes(self.prompt_elements, self.input_tokens) + self.setup.model.state_bytes
+
     @rule("Sending a prompt's cache", u.FINE_MS)
     def handing_ms(self) -> Formula:
-        """In split serving, with one copy of any fixed state, if one GPU sent it all."""
-        handed_bytes = self.cache_bytes(self.prompt_elements, self.input_tokens) + self.setup.model.state_bytes
-        return handed_bytes / self.tuned.handover_bytes_per_ms
+        """In split serving, if one GPU sent it all."""
+        return self.prompt_bytes / self.tuned.handover_bytes_per_ms
+
+    @rule("Room that prefixes need", u.FINE_GIB)
+    def kept_gib(self) -> Formula:
+        """To stay until their next turn, if a prompt came each ms; next to nothing if they need not."""
+        return max_(self.prompt_bytes * self.request.kept_ms, 1) / u.BYTES_PER_GIB
 
     @rule("Steps that a prompt fills", u.FINE_AMOUNT)
     def prompt_steps(self) -> Formula:

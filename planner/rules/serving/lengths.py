@@ -57,6 +57,12 @@ class DeploymentLengths(Table):
         """Very long if there is no limit."""
         return u.MS_PER_SECOND * otherwise(self.request.ttft_seconds, NO_LIMIT_SECONDS)
 
+    @rule("Time allowed for the wait in benchmarks", u.MS)
+    def crowded_limit_ms(self) -> Formula:
+        """The same, but very long for a service's rate of requests, whose queue is worked out for random arrivals."""
+        at_random = self.request.by_rate & (self.request.unevenness > 0)
+        return if_(at_random, u.MS_PER_SECOND * NO_LIMIT_SECONDS, self.ttft_limit_ms)
+
     @rule("Request is allowed", u.FLAG)
     def allowed(self) -> Formula:
         """Whether the model accepts this length, a prompt fits beside the answer, and the engine has the kernels."""

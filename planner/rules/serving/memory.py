@@ -200,8 +200,11 @@ class ReplicaMemory(ReplicaSplitting):
 
     def requests_of(self, full_tokens: Term, window_tokens: Term) -> Formula:
         """How many such requests the replica holds, up to the engine's limit."""
-        request_bytes = max_(self.cache_bytes(full_tokens, window_tokens), 1)
-        return min_(round_down(self.pool_bytes / request_bytes) * self.pools, self.most_requests)
+        return min_(self.caches_of(full_tokens, window_tokens), self.most_requests)
+
+    def caches_of(self, full_tokens: Term, window_tokens: Term) -> Formula:
+        """How many such requests' caches it holds, running or idle."""
+        return round_down(self.pool_bytes / max_(self.cache_bytes(full_tokens, window_tokens), 1)) * self.pools
 
 
 class DeploymentMemory(DeploymentLengths):

@@ -61,7 +61,9 @@ class CandidatePrefill(CandidateTogether):
 
     @rule("Cost of a prompt", u.FINE_AMOUNT)
     def prompt_cost(self) -> Formula:
-        """In GPU-seconds, with larger replicas counted a little dearer, since they waste more at the margin."""
-        gpus = self.replica.layout.gpus**LARGER_REPLICA_POWER
+        """In GPU-seconds. Larger replicas count a little dearer, as do those with too little room for prefixes."""
+        ask, replica = self.deployment, self.replica
+        lost_share = max_(1 - replica.reading_room_gib * self.prompt_ms / ask.kept_gib, 0)
+        gpus = replica.layout.gpus**LARGER_REPLICA_POWER * (1 + ask.colder * lost_share)
         prompts_per_s = self.prompts_per_s(self.most_busy(1, self.half_load_wait_ms))
         return min_(gpus / (prompts_per_s + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)

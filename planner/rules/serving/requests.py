@@ -26,7 +26,8 @@ class Request(Table, title="Requests", prefix="request"):
     tokens_per_second = Supplied("Speed target", u.TOKENS_PER_S, "The least that each user should get.")
     ttft_seconds = Supplied("Longest wait for the first word", u.SECONDS, "Empty if there is no limit.")
     slowest_tokens = Supplied("Prompt that must start in time", u.MEAN_TOKENS, "Read whole. 0 for the mean prompt.")
-    unevenness = Supplied("Prompts waited for, by their spread", u.FINE_AMOUNT, "At half load. 0 for the mean wait.")
+    unevenness = Supplied("Prompts waited for, by their spread", u.FINE_AMOUNT, "At half load. 0 but for a service.")
+    kept_ms = Supplied("Time that a prefix must stay on the GPU", u.MS, "For its hits to count. 0 if they always do.")
     by_rate = Supplied("Load is a rate", u.FLAG, "Whether load is counted in requests a second, not in users at once.")
 
     serving = Supplied("Together or split", u.TEXT, "Whether prompts are read on GPUs of their own, or 'auto'.")

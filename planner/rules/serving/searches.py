@@ -66,13 +66,17 @@ class Searched(Served):
         """Whole replicas, and spares."""
         return (replicas_for(self.sized_load, capacity + NEXT_TO_NOTHING) + self.spare_replicas) * replica_gpus
 
+    def readers_for(self, replicas: Formula) -> Formula:
+        """The prefill replicas that it takes in place of so many under a steady load, with every hit."""
+        return replicas
+
     def fed_gpus_at(self, load: Formula, fed: Formula) -> Formula:
         """Whole prefill replicas for users at once: enough to keep every decode replica full."""
-        return ceiling(ceiling(self.sized_load / load) * fed) * self.reader_gpus
+        return ceiling(ceiling(self.sized_load / load) * self.readers_for(fed)) * self.reader_gpus
 
     def rate_gpus_at(self, per_load: Formula) -> Formula:
         """Whole prefill replicas for a rate of requests, and the pool's spares. No decode layout changes these."""
-        return (round_up(self.sized_load * per_load) + self.spare_replicas) * self.reader_gpus
+        return (round_up(self.sized_load * self.readers_for(per_load)) + self.spare_replicas) * self.reader_gpus
 
     @property
     def as_together(self) -> Cell:

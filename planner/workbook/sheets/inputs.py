@@ -29,8 +29,8 @@ SERVICE_LINES = {
         "source requests_per_second concurrent_users active_users requests_per_user_per_day fixed_gpus growth launch"
     ),
     "Requests": (
-        "workload input_tokens long_input_tokens output_tokens longest_tokens prefix_hit_rate peak_to_average burst "
-        "thinking_share thinking_tokens"
+        "workload input_tokens long_input_tokens output_tokens longest_tokens prefix_hit_rate turn_seconds "
+        "cache_offload peak_to_average burst thinking_share thinking_tokens"
     ),
     "Targets and margins": "tokens_per_second ttft_seconds ttft_percentile regions headroom spare_replicas",
     "How it is served": WAY_OF_SERVING,

@@ -23,7 +23,7 @@ SIZING_LINES = (
     *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit),
     *(Need.peak_gpus, Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus),
     *(Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
-    *(Need.replicas, Need.utilisation, Peak.ttft_seconds, Need.evidence),
+    *(Need.replicas, Need.utilisation, Peak.ttft_seconds, Peak.cached_seconds, Peak.prefix_hit_rate, Need.evidence),
 )
 FIXED_LINES = (Load.gpu, Need.gpus)
 FLEET_LINES = (

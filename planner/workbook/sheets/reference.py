@@ -20,6 +20,7 @@ from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.plan.waits import Peak
@@ -51,6 +52,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
         Team,
         Profile,
         Phase,
+        PhaseReader,
         LoadTest,
         Load,
         Estimate,

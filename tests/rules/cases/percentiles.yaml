@@ -12,7 +12,7 @@
   assumptions: {headroom: 25%, spare_replicas: 1}
   workloads:
     toy: {input_tokens: 1000, output_tokens: 500, long_input_tokens: 3000, long_output_tokens: 500,
-          prefix_hit_rate: 20%, peak_to_average: 2, ttft_seconds: 1}
+          prefix_hit_rate: 20%, peak_to_average: 2, ttft_seconds: 1, turn_seconds: 0}
 .service: &service
   {model: dense, gpus: toy, layout: 1 GPU, workload: toy, input_tokens: 1250, tokens_per_second: 1}
 
@@ -43,6 +43,7 @@ a percentile counts the long prompt, the misses and the queue:
       row: {request.tokens_per_second: 1}
       close: 1e-5
       expect:
+        crowded_limit_ms: 1e9
         slowest_behind_tokens: 2360.24 / 2 = 1,180.12
         slowest_flops: 1180.12 * 400e3 = 4.7205e8
         missed_flops: 625 * 400e3 = 2.5e8
@@ -66,8 +67,7 @@ a percentile counts the long prompt, the misses and the queue:
         margin: 263.523 / 683.269 = 0.38568
         slow_margin: 263.523 / 483.269 = 0.54529
         steady: 157000 / (140 + 60 * sqrt(156) + 500 * 80.67) = 3.8084
-        # At slow speed, 1 + ((800 - 140) / 60)² = 122 requests keep the mean wait within the limit.
-        slow_steady: 122000 / (800 + 500 * (2.67 + 0.5 * 121)) / 1.25 = 3.0137
+        slow_steady: 3.8084 / 1.25 = 3.0467
         first_load: 20
         capacity: &carried 1.93947 / (1 + 0.38568 / sqrt(20 / 1.93947 + 1)) = 1.73995
         gpu_capacity: *carried
@@ -83,9 +83,11 @@ a percentile counts the long prompt, the misses and the queue:
         slow_as_together_result: 16 + 1 / 16 = 16.0625
         limit: {text: first word}
     - table: peak
-      close: 1e-5
+      close: 1e-4
       expect:
         estimate: 1
+        chosen: 1
+        queued_share: log(0.68747 / 0.05) / log(20) = 0.8749
         load: 16
         replicas: 12
         prefill_busy: 0
@@ -114,8 +116,11 @@ the long prompt is stated, or spread as the workload's within the longest reques
     - {table: phase, row: {owner.name: tight}, expect: {tail: log(100) = 4.605, slowest_tokens: 2000}}
     - {table: phase, row: {owner.name: alike}, expect: {slowest_tokens: 1250, model_row.max_context: 8192}}
     - {table: phase, row: {owner.name: cached}, expect: {slowest_tokens: 0}}  # one miss in 25 may be late
-    - {table: phase, row: {owner.name: mean}, expect: {tail: 0, slowest_tokens: 0, unevenness: 0, burst: 1}}
-    - {table: phase_candidate, row: {phase.owner.name: mean}, expect: {random: false, margin: 0}}
+    - {table: phase, row: {owner.name: mean}, expect: {tail: 0, slowest_tokens: 0, burst: 1}}
+    - table: phase_candidate
+      row: {phase.owner.name: mean}
+      expect:
+        margin: (1 + (2 / (log(20) - 1))**2) / 2 * 140.625 / (1000 - 140) = 0.1639
 
 # A miss takes 140 + 25.625 ms alone.
 a limit that the slowest prompt misses is not met, and one that it just meets leaves no time to queue:
