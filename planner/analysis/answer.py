@@ -12,6 +12,7 @@ from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
+from planner.rules.plan.pools import Share
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
@@ -48,6 +49,8 @@ def _notes(result: Result) -> Iterator[str]:
             f"Note: {name} keeps an idle prefix for {stays:,.0f} s, less than the time between turns, so {found:.0%} "
             "of its prompts are found in the cache. See `turn_seconds` and `cache_offload`."
         )
+    for name in dict.fromkeys(values[Load.service][values[Share.apart] > 0]):
+        yield f"Note: {name} differs from its pool in model, GPU, formats, engine or regions, so shares fewer replicas."
     for name in dict.fromkeys(values[Load.service][values[Need.overfills_racks] > 0]):
         yield f"Note: the replicas of {name} take more racks than its GPUs would fill, as none may span two."
     for name, service in result.scenario.document["services"].items():

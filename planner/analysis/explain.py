@@ -17,6 +17,7 @@ from planner.rules.inputs.hardware import Gpu
 from planner.rules.plan.demand import Load
 from planner.rules.plan.needs import Need
 from planner.rules.serving.rates import TunedSetup
+from planner.scenario.effects import shares_gpus
 from planner.scenario.raw import Tree
 from planner.scenario.scenario import Scenario
 from planner.scenario.schema import GRID_KEYS
@@ -75,8 +76,10 @@ def grid_subject(result: Result, row: int) -> Subject:
 
 def service_subject(result: Result, name: str, quarter: int) -> Subject:
     plan = Plan(result.scenario)
-    scenario = _narrowed(result.scenario, {"services": {name: plan.services[name]}}, ("grid",))
-    evaluation, load, numbers = Result(scenario).evaluation, Load(quarter + 1), {}
+    services = plan.services if shares_gpus(plan.services[name]) else {name: plan.services[name]}
+    scenario = _narrowed(result.scenario, {"services": services}, ("grid",))
+    row = list(services).index(name) * len(plan.quarters) + quarter
+    evaluation, load, numbers = Result(scenario).evaluation, Load(row + 1), {}
     if evaluation.item(load.phase.position) > 0:
         for key, cell, sign in (
             ("longest_tokens", load.phase.longest_tokens, -1),
@@ -86,7 +89,7 @@ def service_subject(result: Result, name: str, quarter: int) -> Subject:
         ):
             numbers[key] = (evaluation.item(cell), sign)
     return Subject(
-        f"{name} in {plan.quarters[quarter]}", scenario, ("services", name), quarter, (Need.gpus,), Need.reason, numbers
+        f"{name} in {plan.quarters[quarter]}", scenario, ("services", name), row, (Need.gpus,), Need.reason, numbers
     )
 
 

@@ -26,6 +26,7 @@ from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.money import UNALLOCATED, Cost, FiscalYear
 from planner.rules.plan.needs import Need
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.pools import Member, Share
 from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.queues import PhaseCandidate
@@ -191,6 +192,7 @@ class Plan:
             PhaseCandidate: dict(zip(("phase", "layout"), crossed(len(phases), len(LAYOUTS)), strict=True)),
             PhaseReader: numbered(len(phases)),
             LoadTest: columns_of(LoadTest, tests),
+            Member: numbered(len(tests)),
             Team: columns_of(Team, [{"name": team} for team in teams]),
             PlanGpu: columns_of(PlanGpu, [{"name": gpu} for gpu in self.gpus]),
             Holding: columns_of(Holding, self.ledger("holdings")),
@@ -235,8 +237,9 @@ class Plan:
             FiscalYear: numbered((count + 2 * QUARTERS_PER_YEAR - 2) // QUARTERS_PER_YEAR),
             Stated: {"demand": array_of(stated, text=False)},
             Load: {"profile": service, "period": period},
-            Estimate: {"load": np.flatnonzero(has_model) + 1, "first_test": first_test[has_model]},
-            Need: {"service_row": service, "period": period, "estimate": estimate, "first_test": first_test},
+            Estimate: {"load": np.flatnonzero(has_model) + 1},
+            Share: {"first_test": first_test},
+            Need: {"service_row": service, "period": period, "own_estimate": estimate},
             Peak: numbered(len(service)),
             Charge: {"service_row": service, "period": period, "team": team},
             Fleet: dict(zip(("plan_gpu", "period"), crossed(len(self.gpus), count), strict=True)),

@@ -144,7 +144,8 @@ class Result:
         """One row for each service and quarter."""
         lines = (
             "peak_gpus region_gpus headroom_gpus spare_gpus gpus_low gpus_high replica_gpus capacity "
-            "utilisation evidence reason prefill_layout prefill_gpus decode_gpus"
+            "utilisation evidence reason prefill_layout prefill_gpus decode_gpus failover_gpus saved_gpus "
+            "share surviving_share"
         )
         cells = (
             _cells(Load, "service quarter gpu")

@@ -1,5 +1,6 @@
 """From a sized service or grid row to the deployment that its figures assume."""
 
+from dataclasses import replace
 from math import ceil
 
 from planner.catalog.models import checkpoint_of
@@ -41,7 +42,16 @@ def script_for_service(result: Result, row: int, title: str) -> str:
             raise InputError(f"{title} {cause}")
     if (regions := value(need.regions)) > 1:
         title += f", in each of its {regions:.0f} regions"
-    return _titled(title, _launch(result, need.estimate, need.decode_gpus / need.regions))
+    estimate = need.estimate
+    launch = _launch(result, estimate, need.replicas / need.share / need.regions * need.replica_gpus)
+    if value(estimate.chosen.random & ~estimate.splits):  # a burst must find room, and not wait for a place
+        launch = replace(launch, decode=replace(launch.decode, most_requests=int(value(estimate.candidate.room))))
+    if value(need.share) < 1:
+        title += ", with the rest of its pool"
+        sharing = result.evaluation[Need.group] == value(need.group)
+        longest_tokens = result.evaluation[Need().load.phase.longest_tokens][sharing].max()
+        launch = replace(launch, max_model_len=ceil(longest_tokens))
+    return _titled(title, launch)
 
 
 def _titled(title: str, launch: Launch) -> str:
@@ -51,7 +61,7 @@ def _titled(title: str, launch: Launch) -> str:
 def _pool(evaluation: Evaluation, candidate: Candidate, gpus: Formula, requests: Formula) -> Pool:
     replica, value = candidate.replica, evaluation.item
     return Pool(
-        replicas=int(value(gpus / replica.layout.gpus)),
+        replicas=round(value(gpus / replica.layout.gpus)),
         tp=int(value(replica.layout.tp)),
         pp=int(value(replica.layout.pp)),
         dp_attention=value(replica.layout.dp_attention),

@@ -1,5 +1,6 @@
 """A plan's open choices as a mixed-integer program, whose needs and costs all come from the rules."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -10,6 +11,7 @@ from planner.engine.requests import Requests
 from planner.engine.tables import catalog_tables, numbered
 from planner.errors import InputError
 from planner.formula import Evaluation
+from planner.formula.values import SHOWN_DIGITS
 from planner.orders.offers import Offer, offers
 from planner.orders.program import Program, Solution, Terms
 from planner.rules.inputs.assumptions import Assumptions
@@ -22,7 +24,7 @@ from planner.rules.plan.money import Cost
 from planner.rules.plan.needs import Need
 from planner.rules.plan.proposal import AfterPlan, FixedCash
 from planner.scenario.document import OrderEntry
-from planner.scenario.effects import allowed_gpus
+from planner.scenario.effects import allowed_gpus, pool_of
 from planner.scenario.raw import value_at
 
 UNPRICED_RENT_USD = 1e7  # a quarter of a GPU that has no on-demand price: dear enough to be the last resort
@@ -55,11 +57,12 @@ class Problem:
         if self.limits.keys() & {"power_kw", "owned_power_kw"} and not self.power_kw.all():
             unknown = plan.gpus[int(self.power_kw.argmin())]
             raise InputError(f"{plan.scenario.source}: a limit on power needs gpus.{unknown}.power_kw.")
-        self.need: list[list[Terms]] = [[{} for _ in self.quarters] for _ in plan.gpus]
-        self.average_need: list[list[Terms]] = [[{} for _ in self.quarters] for _ in plan.gpus]
+        self.need: list[list[Terms]] = [[defaultdict(float) for _ in self.quarters] for _ in plan.gpus]
+        self.average_need: list[list[Terms]] = [[defaultdict(float) for _ in self.quarters] for _ in plan.gpus]
         self.most_need = np.zeros((len(plan.gpus), len(self.quarters)))
         self.rent_usd: list[Terms] = [{} for _ in self.quarters]  # on demand
         self.choices = dict(self._choose_gpus())
+        self.most_need = self.most_need.round(SHOWN_DIGITS)
         self.offers = dict(self._offer_orders()) if plan.proposes_orders else {}
         self._cover_need()
         if self.limits:
@@ -85,21 +88,25 @@ class Problem:
             [evaluation[cell].reshape(shape) for evaluation in evaluations]
             for cell in (Need.gpus, Need.average_gpus, Need.plan_gpu.position)
         )
+        of_pools: dict[tuple[str, ...], dict[str, int]] = {}  # the services of a pool choose together
         for row, (name, service) in enumerate(services.items()):
             gpus = allowed_gpus(service)
             gaps = [np.isnan(needs[option][row]).sum() for option in range(len(gpus))]
             options = [option for option, missing in enumerate(gaps) if missing == min(gaps)]
-            chosen = {gpus[option]: self.program.variable(0, most=1, whole=True) for option in options}
-            most = np.zeros_like(self.most_need)
+            alike = (pool_of(service), *(gpus[option] for option in options))
+            if not pool_of(service) or alike not in of_pools:
+                of_pools[alike] = {gpus[option]: self.program.variable(0, most=1, whole=True) for option in options}
+                if options:
+                    self.program.exactly(dict.fromkeys(of_pools[alike].values(), 1), 1)
+            chosen, most = of_pools[alike], np.zeros_like(self.most_need)
             for option, quarter in product(options, self.quarters):
                 count, gpu = needs[option][row, quarter], int(gpu_rows[option][row, quarter]) - 1
-                if count > 0:
-                    self.need[gpu][quarter][chosen[gpus[option]]] = count
-                    self.average_need[gpu][quarter][chosen[gpus[option]]] = averages[option][row, quarter]
+                if averages[option][row, quarter] > 0:
+                    self.need[gpu][quarter][chosen[gpus[option]]] += count
+                    self.average_need[gpu][quarter][chosen[gpus[option]]] += averages[option][row, quarter]
                     most[gpu, quarter] = max(most[gpu, quarter], count)
             self.most_need += most
             if chosen:
-                self.program.exactly(dict.fromkeys(chosen.values(), 1), 1)
                 yield name, chosen
 
     def _offer_orders(self) -> Iterator[tuple[int, Offer]]:

@@ -1,13 +1,13 @@
 """Proposing orders, and a GPU for each service."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.engine.plan import Plan
 from planner.errors import InputError
 from planner.orders.problem import Problem
 from planner.orders.program import Solution
 from planner.scenario.document import Document
-from planner.scenario.effects import allowed_gpus
+from planner.scenario.effects import allowed_gpus, shares_gpus
 
 NOTABLE_GAP = 1e-4
 
@@ -23,6 +23,11 @@ def _passed(solution: Solution) -> str:
     return "".join(f"\n  {name}, by {excess:,.0f}" for name, excess in solution.broken.items())
 
 
+def _on_gpus(plan: Plan, chosen: dict[str, str]) -> Plan:
+    services = plan.services | {name: plan.services[name] | {"gpu": gpu} for name, gpu in chosen.items()}
+    return Plan(replace(plan.scenario, document=plan.document | {"services": services}))
+
+
 def propose(plan: Plan) -> Proposal:
     """The plan's document with a GPU for every service and a list of orders."""
     chosen: dict[str, str] = {}
@@ -35,10 +40,9 @@ def propose(plan: Plan) -> Proposal:
             raise InputError(f"{plan.scenario.source}: no plan keeps within plan.limits. {nearest}")
         if solution.gap >= NOTABLE_GAP:
             notes.append(f"The proposal costs at most {solution.gap:.2%} more than the cheapest possible.")
-        chosen, net_cost_usd = problem.chosen_gpus(solution), solution.cost + problem.fixed_cost_usd()
+        if (chosen := problem.chosen_gpus(solution)) and any(map(shares_gpus, plan.services.values())):
+            return propose(_on_gpus(plan, chosen))  # what a service needs depends on where the others run
+        net_cost_usd = solution.cost + problem.fixed_cost_usd()
         orders = [*orders, *problem.chosen_orders(solution)]
-    services = {
-        name: plan.implied(service | {"gpu": chosen[name]} if name in chosen else service)
-        for name, service in plan.services.items()
-    }
+    services = {name: plan.implied(service) for name, service in _on_gpus(plan, chosen).services.items()}
     return Proposal(plan.document | {"services": services, "orders": orders}, tuple(notes), net_cost_usd)

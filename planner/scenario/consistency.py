@@ -7,8 +7,9 @@ from planner.rules.inputs.prices import OWNED
 from planner.rules.inputs.services import ACTIVE, DEMAND_KEYS, FIXED
 from planner.rules.plan.commitments import MOST_ORDERS
 from planner.rules.plan.money import UNALLOCATED
+from planner.rules.units import YES
 from planner.scenario.document import Document, ServiceEntry, as_tree, given_orders
-from planner.scenario.effects import allowed_gpus, demand_of
+from planner.scenario.effects import allowed_gpus, demand_of, pool_of, takes
 from planner.scenario.load_tests import FIGURES, is_test
 from planner.scenario.names import Names
 from planner.scenario.raw import Section, Tree, as_list
@@ -66,11 +67,21 @@ def _check_plan(names: Names, document: Document) -> None:
             _check_series(names, limits, key, ("plan", "limits"))
     for name, service in document["services"].items():
         _check_service(names, service, ("services", names.checked(name, ("services", name))))
+    _check_pools(names, document["services"])
     for ledger, rows in (("holdings", document.get("holdings", [])), ("orders", given_orders(document))):
         if len(rows) > MOST_ORDERS:
             raise names.fail((ledger,), f"past the limit of {MOST_ORDERS:,} rows.")
         for index, row in enumerate(rows):
             _check_commitment(names, row or {}, (ledger, index))
+
+
+def _check_pools(names: Names, services: dict[str, ServiceEntry]) -> None:
+    firsts: dict[str, str] = {}
+    for name, service in services.items():
+        first = firsts.setdefault(pool := pool_of(service), name)
+        if pool and service["model"] != (model := services[first]["model"]):
+            cause = f"a pool runs one model, and {first} runs {model}. For a LoRA tune, name its base model."
+            raise names.fail(("services", name, "pool"), cause)
 
 
 def _check_series(names: Names, holder: Section, key: str, path: KeyPath) -> None:
@@ -95,6 +106,8 @@ def _check_service(names: Names, service: ServiceEntry, path: KeyPath) -> None:
             raise names.fail((*path, basis, demand.index(None)), "is empty. Write 0 for no demand.")
         if clash := [key for key in ("launch", "by_quarter") if key in service]:
             raise names.fail((*path, clash[0]), f"does not go with a list of {basis}, which gives every quarter.")
+    if service.get("failover") == YES and service.get("regions", 1) < 2 and takes("failover", service):
+        raise names.fail((*path, "failover"), "needs `regions` of 2 or more, so that one is left.")
     if basis == ACTIVE:
         _require(names, service, ("requests_per_user_per_day",), path)
     if basis == FIXED and (extra := [key for key in ("api", "measured", "migration") if service.get(key)]):

@@ -63,6 +63,10 @@ class ServiceEntry(TypedDict, total=False):
     growth: float
     launch: str
     by_quarter: list[float | None]
+    regions: int
+    failover: str
+    pool: str
+    deferrable: str
     workload: str
     thinking_share: float
     thinking_tokens: int

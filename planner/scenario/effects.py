@@ -6,19 +6,20 @@ from planner.rules.inputs.asks import Ask
 from planner.rules.inputs.assumptions import GRID_MARGINS, PLAN_SECTIONS
 from planner.rules.inputs.prices import OWNED
 from planner.rules.inputs.services import ACTIVE, CONCURRENT, DEMAND_KEYS, FIXED
+from planner.rules.units import YES
 from planner.scenario.document import Series, ServiceEntry, as_tree
 from planner.scenario.raw import Section, as_list, value_at
 from planner.scenario.schema import GRID_KEYS
 from planner.scenario.validate import KeyPath
 
-OF_ANY_SERVICE = ("team", "gpu", "gpus")
+OF_ANY_SERVICE = ("team", "gpu", "gpus", "deferrable")
 OF_A_TREND = ("growth", "launch", "by_quarter")
 OF_A_MODEL = (
     *("weights", "kv_cache", "engine", "serving", "layout", "draft_tokens", "accepted_tokens"),
     *("long_input_tokens", "longest_tokens", "ttft_seconds", "ttft_percentile", "burst"),
-    *("turn_seconds", "cache_offload", "migration"),
+    *("turn_seconds", "cache_offload", "pool", "migration"),
 )
-OF_OWN_GPUS = (*OF_A_MODEL, "regions", "headroom", "spare_replicas", "measured")
+OF_OWN_GPUS = (*OF_A_MODEL, "regions", "failover", "deferrable", "headroom", "spare_replicas", "measured")
 OF_A_PLAN = ("workloads", "apis", "actuals", "orders")
 PLAN_ASSUMPTIONS = {key for section in PLAN_SECTIONS for key in section.inputs()}
 
@@ -31,6 +32,17 @@ def basis_of(service: Section) -> str:
 def allowed_gpus(service: Section) -> list[str]:
     """The GPUs among which the planner may choose."""
     return as_list(service.get("gpu") or service.get("gpus"))
+
+
+def pool_of(service: Section) -> str:
+    """The pool whose replicas it shares, in lower case; empty if there is none."""
+    shares = "model" in service and "api" not in service and service.get("deferrable") != YES
+    return str(service.get("pool") or "").lower() if shares else ""
+
+
+def shares_gpus(service: Section) -> bool:
+    """Whether what it needs depends on other services."""
+    return bool(pool_of(service)) or service.get("deferrable") == YES
 
 
 def demand_of(service: ServiceEntry) -> Series:
@@ -69,6 +81,8 @@ def _why_not_bought(key: str, service: Section) -> str:
 
 
 def _in_service(key: str, service: Section) -> str:
+    if key == "pool" and service.get("deferrable") == YES:
+        return "deferrable work runs on replicas of its own"
     return why_not(key, service) or (_why_not_bought(key, service) if "api" in service else "")
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from planner.catalog.catalog import Catalog
 from planner.errors import InputError
-from planner.rules.inputs.services import TEST_CONDITIONS, Service
+from planner.rules.inputs.services import MOST_SECONDS, TEST_CONDITIONS, Service
+from planner.rules.units import YES
 from planner.scenario.document import ServiceEntry
 from planner.scenario.effects import OF_A_MODEL, allowed_gpus
 from planner.scenario.names import Names
@@ -36,6 +37,8 @@ def present_conditions(service: ServiceEntry, workload: Section) -> Tree:
     """What a test of a checked service would run on now."""
     defaults = {key: declared.default for key, declared in Service.inputs().items()}
     now: Tree = {**defaults, **workload, **service, "gpu": allowed_gpus(service)[0]}
+    if service.get("deferrable") == YES and "ttft_seconds" not in service:
+        now["ttft_seconds"] = MOST_SECONDS
     now["output_tokens"] += round(now["thinking_share"] * now["thinking_tokens"])
     return {key: now[key] for key in _conditions_of(service)}
 

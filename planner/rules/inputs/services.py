@@ -116,6 +116,17 @@ class Service(Serving, title="Services", prefix="service"):
     growth = Input("Growth", Unit("% a quarter", "0.0%", Kind.SHARE), "It compounds.", 0, low=-0.99, high=10)
     launch = Input("Launch", u.QUARTER, "There is no demand before it. If empty, it is already live.", optional=True)
     regions = Input("Regions", u.COUNT, "Load is split evenly, and each region has its own spares.", 1, low=1, high=100)
+    failover = Input(
+        "Survives the loss of a region", u.CHOICE, "The other regions then carry the whole peak.",
+        u.NO, choices=u.YES_NO,
+    )  # fmt: skip
+    pool = Input(
+        "Pool", u.TEXT, "Services of one pool share replicas of one model, and are charged by load.", optional=True
+    )
+    deferrable = Input(
+        "Can wait for quiet hours", u.CHOICE, "It needs only its average load, and takes others' idle hours first.",
+        u.NO, choices=u.YES_NO,
+    )  # fmt: skip
     headroom = Input("Headroom", u.SHARE, "If empty, as on the Inputs sheet.", high=10, optional=True)
     spare_replicas = Input("Spare replicas", u.REPLICAS, "If empty, as on the Inputs sheet.", high=1000, optional=True)
 

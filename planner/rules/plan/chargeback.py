@@ -3,7 +3,7 @@
 from planner.formula import Formula, Given, Key, Table, greatest, if_, known, link, otherwise, rule, total, when
 from planner.rules import units as u
 from planner.rules.inputs.services import Team
-from planner.rules.inputs.timeline import Horizon, Period
+from planner.rules.inputs.timeline import Period
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.money import Cost
 from planner.rules.plan.needs import Need
@@ -23,8 +23,7 @@ class Charge(Table, title="Charges", prefix="charge"):
     @link(Fleet, "Fleet's row")
     def fleet(self) -> Formula:
         """The row for its GPU in this quarter; 0 for a service that names no GPU."""
-        gpu = self.need.plan_gpu.position
-        return if_(gpu > 0, (gpu - 1) * Horizon.quarters + self.period.position, 0)
+        return self.need.fleet_row
 
     @rule("Expense of a GPU", u.USD)
     def gpu_usd(self) -> Formula:

@@ -104,12 +104,22 @@ class Load(Table, title="Loads", prefix="load"):
         """The peak, over the workload's ratio of peak to average."""
         return self.peak_load / self.profile.peak_to_average
 
+    @rule("Load to carry", u.LOAD)
+    def carried_load(self) -> Formula:
+        """The peak or, for work that can wait, the average."""
+        return if_(self.profile.deferrable, self.average_load, self.peak_load)
+
     @rule("Load on a region", u.LOAD)
     def region_load(self) -> Formula:
-        """The peak is split evenly."""
-        return self.peak_load / otherwise(self.profile.service.regions, 1)
+        """It is split evenly."""
+        return self.carried_load / otherwise(self.profile.service.regions, 1)
+
+    @rule("Load on a region, with one lost", u.LOAD)
+    def failover_load(self) -> Formula:
+        """The same, unless the service has failover."""
+        return self.carried_load / self.profile.carrying_regions
 
     @rule("Load on a region, with headroom", u.LOAD)
     def sized_load(self) -> Formula:
         """The load that each region's replicas are sized for."""
-        return self.region_load * (1 + self.profile.headroom)
+        return self.failover_load * (1 + self.profile.headroom)

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from planner.formula import Formula, Given, Key, Rule, Term, choose, if_, link, max_, round_, rule, when
+from planner.formula import Formula, Key, Rule, Term, choose, greatest, if_, known, link, max_, round_, rule, when
 from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.plan.demand import Load
 from planner.rules.plan.load_tests import LoadTest
+from planner.rules.plan.pools import Share
 from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.serving.deployments import Deployment
@@ -23,12 +24,20 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     """The sizing of one region, for each service that names a model."""
 
     load = Key(Load, "Load's row")
-    first_test = Given("Service's first load test", u.INDEX, "Its row among the load tests.")
+
+    @property
+    def share(self) -> Share:
+        return self.load.beside(Share)
 
     @link(LoadTest, "Load test's row")
     def test(self) -> Formula:
         """The one for this quarter's phase."""
-        return self.first_test + if_(self.load.migrated, 1, 0)
+        return self.share.test.position
+
+    @rule("Shared replicas' number", u.INDEX)
+    def group(self) -> Formula:
+        """Estimates with the same one must agree on a layout. Below 0 outside a pool, or with a load test."""
+        return if_((self.share.group > 0) & ~known(self.test.capacity), self.share.group, 0 - self.number)
 
     @link(Deployment, "Deployment's row")
     def deployment(self) -> Formula:
@@ -37,8 +46,8 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
 
     @rule("Load on a region, with headroom", u.LOAD)
     def sized_load(self) -> Formula:
-        """The load that the replicas are sized for, over a load test's correction to the estimate."""
-        return max_(round_(self.load.sized_load / self.test.correction, NOISE_DIGITS), LEAST_LOAD)
+        """With the rest of any pool's work, and over a load test's correction to the estimate."""
+        return max_(round_(self.load.sized_load / self.share.share / self.test.correction, NOISE_DIGITS), LEAST_LOAD)
 
     @rule("Spare replicas", u.REPLICAS)
     def spare_replicas(self) -> Formula:
@@ -93,7 +102,8 @@ class Estimate(Sized, title="Estimates", prefix="estimate"):
     def reason(self) -> Formula:
         """Why it cannot be served, with a hint."""
         too_much = "Its load is past any number of GPUs. Check its demand and growth."
-        return when(~self.feasible, if_(self.verdict.obstacle > NO_PRICE, self.verdict.reason, too_much))
+        otherwise = if_(self.group > 0, "No one layout serves all of its pool. Move it to another pool.", too_much)
+        return when(~self.feasible, if_(self.verdict.obstacle > NO_PRICE, self.verdict.reason, otherwise))
 
 
 def _count(row: Searched, place: int, search: Search) -> Formula:
@@ -101,7 +111,9 @@ def _count(row: Searched, place: int, search: Search) -> Formula:
 
 
 def _tried(row: Searched, place: int, search: Search) -> Formula:
-    return row.cell(f"{search.name}_on_{place}")
+    """The services of a pool are all tried on the largest of their counts."""
+    count = row.cell(f"{search.name}_on_{place}")
+    return if_(Estimate.group > 0, greatest(count, Estimate.group == Estimate.group), count)
 
 
 def _declare(search: Search) -> None:

@@ -1,6 +1,7 @@
 """For each GPU type and quarter: need against commitments, the shortfall rented on demand, and the cost."""
 
-from planner.formula import Cell, Formula, Key, Table, if_, known, max_, rule, total, when
+from planner.formula import Cell, Formula, Key, Table, if_, known, max_, min_, round_, rule, total, when
+from planner.formula.values import SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.services import PlanGpu
@@ -29,6 +30,10 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
             gpus, Need.period.position == self.period.position, Need.plan_gpu.position == self.plan_gpu.position
         )
 
+    def _whole(self, gpus: Cell) -> Formula:
+        """The shares of a pool add up to whole GPUs, but for float noise."""
+        return round_(self._needed(gpus), SHOWN_DIGITS)
+
     def _during(self, ledger: type[Commitment], amount: str) -> Formula:
         return of_ledger(ledger, amount, self.plan_gpu.position, self.period.position)
 
@@ -38,22 +43,22 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
     @rule("Needed", u.GPUS)
     def needed(self) -> Formula:
         """By all services together."""
-        return self._needed(Need.gpus)
+        return self._whole(Need.gpus)
 
     @rule("Needed: low", u.GPUS)
     def needed_low(self) -> Formula:
         """If every service runs at the fast end of its range."""
-        return self._needed(Need.gpus_low)
+        return self._whole(Need.gpus_low)
 
     @rule("Needed: high", u.GPUS)
     def needed_high(self) -> Formula:
         """If every service runs at the slow end of its range."""
-        return self._needed(Need.gpus_high)
+        return self._whole(Need.gpus_high)
 
     @rule("Share of the hours that they are needed", u.SHARE)
     def hours_share(self) -> Formula:
         """The services' average need, against their need at the peak."""
-        return if_(self.needed > 0, self._needed(Need.average_gpus) / self.needed, 1)
+        return if_(self.needed > 0, min_(self._needed(Need.average_gpus) / self.needed, 1), 1)
 
     @rule("Already held", u.GPUS)
     def held(self) -> Formula:

@@ -97,7 +97,7 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
         now, then = self.phase, self.as_tested
         wait = if_(self.has_model, (now.ttft_seconds == then.ttft_seconds) & (now.tail == then.tail), True)
         return if_(
-            self.applies, (self.service.tokens_per_second == self.service.measured_tokens_per_second) & wait, True
+            self.applies, (self.profile.tokens_per_second == self.service.measured_tokens_per_second) & wait, True
         )
 
     @rule("Untried", u.FLAG)
@@ -105,7 +105,7 @@ class LoadTest(Table, title="Load tests", prefix="load_test"):
         """Whether the service now has another format, or a stricter target, than the test."""
         now, then = self.phase, self.as_tested
         wait = if_(self.has_model, (now.ttft_seconds < then.ttft_seconds) | (now.tail > then.tail), False)
-        faster = self.service.tokens_per_second > self.service.measured_tokens_per_second
+        faster = self.profile.tokens_per_second > self.service.measured_tokens_per_second
         return if_(self.applies, ~self.same_formats | faster | wait, False)
 
     @rule("Conditions have changed", u.FLAG)

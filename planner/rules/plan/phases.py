@@ -97,7 +97,7 @@ class Phase(Table, title="Service phases", prefix="phase"):
     @rule("Speed for each user", u.TOKENS_PER_S)
     def tokens_per_second(self) -> Formula:
         """The target in this phase."""
-        return self._unless_tested("tokens_per_second", self.owner.service.tokens_per_second)
+        return self._unless_tested("tokens_per_second", self.owner.tokens_per_second)
 
     @rule("Longest wait for the first word", u.SECONDS)
     def ttft_seconds(self) -> Formula:

@@ -2,7 +2,25 @@
 
 from math import log
 
-from planner.formula import Formula, Kind, Table, Unit, find, if_, known, least, link, max_, min_, otherwise, rule
+from planner.formula import (
+    Cell,
+    Formula,
+    Kind,
+    Table,
+    Unit,
+    find,
+    greatest,
+    if_,
+    join,
+    known,
+    least,
+    link,
+    max_,
+    min_,
+    otherwise,
+    rule,
+    when,
+)
 from planner.rules import units as u
 from planner.rules.inputs.asks import MOST_TOKENS
 from planner.rules.inputs.assumptions import Assumptions
@@ -13,6 +31,7 @@ from planner.rules.inputs.services import (
     DEMAND_KEYS,
     FIXED,
     LATE_SHARES,
+    MOST_SECONDS,
     RATE,
     Api,
     Service,
@@ -125,20 +144,69 @@ class Profile(Table, title="Service profiles", prefix="profile"):
         """GPUs are sized for the peak, and tokens are counted at the average."""
         return self._own_or_preset("peak_to_average")
 
+    @rule("Can wait", u.FLAG)
+    def deferrable(self) -> Formula:
+        """Such work has no limit on the first word, headroom or spares, unless it states its own."""
+        return self.service.deferrable == u.YES
+
     @rule("Longest wait for the first word", u.SECONDS)
     def ttft_seconds(self) -> Formula:
         """The service's own limit, or the workload's."""
-        return self._own_or_preset("ttft_seconds")
+        return otherwise(self.service.ttft_seconds, if_(self.deferrable, MOST_SECONDS, self.workload.ttft_seconds))
 
     @rule("Headroom", u.SHARE)
     def headroom(self) -> Formula:
         """Capacity above the peak."""
-        return otherwise(self.service.headroom, Assumptions.headroom)
+        return otherwise(self.service.headroom, if_(self.deferrable, 0, Assumptions.headroom))
+
+    @rule("Pool", u.TEXT)
+    def pool_name(self) -> Formula:
+        """Empty unless it runs a model on GPUs that it may share."""
+        service = self.service
+        return when((service.model != "") & (service.api == "") & ~self.deferrable, join(service.pool, ""))
+
+    @rule("Pool's number", u.INDEX)
+    def pool(self) -> Formula:
+        """The row of the pool's first service. Without a pool, its own row with a minus sign."""
+        return if_(self.pool_name == "", 0 - self.number, find(self.pool_name, Profile.pool_name, users_text=True))
+
+    def _strictest(self, column: Cell) -> Formula:
+        return if_(self.pool > 0, greatest(column, Profile.pool == self.pool), column)
+
+    @rule("Speed for each user, as asked", u.TOKENS_PER_S)
+    def own_tokens_per_second(self) -> Formula:
+        """By the service itself; 0 for a fixed need."""
+        return otherwise(self.service.tokens_per_second, 0)
+
+    @rule("Speed for each user", u.TOKENS_PER_S)
+    def tokens_per_second(self) -> Formula:
+        """The highest in its pool, since requests on one replica all run at one speed."""
+        return self._strictest(self.own_tokens_per_second)
+
+    @rule("Spare replicas, as asked", u.REPLICAS)
+    def own_spare_replicas(self) -> Formula:
+        """By the service itself, or the assumptions."""
+        return otherwise(self.service.spare_replicas, if_(self.deferrable, 0, Assumptions.spare_replicas))
 
     @rule("Spare replicas", u.REPLICAS)
     def spare_replicas(self) -> Formula:
-        """In each region."""
-        return otherwise(self.service.spare_replicas, Assumptions.spare_replicas)
+        """In each region. A pool has the most that any of its services asks for."""
+        return self._strictest(self.own_spare_replicas)
+
+    @rule("Runs another model than its pool", u.COUNT)
+    def strays(self) -> Formula:
+        """1 if the pool's first service runs another."""
+        return if_(self.pool > 0, if_(Profile(self.pool).model.position == self.model.position, 0, 1), 0)
+
+    @rule("Regions that carry the peak", u.COUNT)
+    def carrying_regions(self) -> Formula:
+        """All, or with failover all but one."""
+        return max_(otherwise(self.service.regions, 1) - if_(self.service.failover == u.YES, 1, 0), 1)
+
+    @rule("Has nowhere to fail over to", u.COUNT)
+    def stranded(self) -> Formula:
+        """1 if it is to survive the loss of its only region."""
+        return if_((self.service.failover == u.YES) & (self.service.regions == 1), 1, 0)
 
     @rule("First quarter with demand", u.INDEX)
     def launch(self) -> Formula:
@@ -168,7 +236,7 @@ class Profile(Table, title="Service profiles", prefix="profile"):
     @rule("Requests on a region at the start", u.REQUESTS_PER_S)
     def first_requests_per_s(self) -> Formula:
         """With headroom. It sets the size of the fleet for which a load test is scaled."""
-        return self.first_demand * self.request_rate * (1 + self.headroom) / otherwise(self.service.regions, 1)
+        return self.first_demand * self.request_rate * (1 + self.headroom) / self.carrying_regions
 
     @rule("Has a load test", u.FLAG)
     def has_test(self) -> Formula:

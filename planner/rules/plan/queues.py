@@ -1,6 +1,6 @@
 """What a replica carries of a service's real traffic, whose requests come at random and so must queue."""
 
-from planner.formula import Formula, exp, if_, max_, min_, round_down, rule, sqrt
+from planner.formula import Formula, exp, greatest, if_, max_, min_, round_down, rule, sqrt
 from planner.rules import units as u
 from planner.rules.plan.prefixes import CandidatePrefixes
 from planner.rules.serving.capacity import CAUTION, NEXT_TO_NOTHING
@@ -60,10 +60,21 @@ class PhaseCandidate(CandidatePrefixes, title="Candidates of each phase", prefix
         meets_a_miss = (self.lost_share > 0) & (self.phase.tail > 0)
         return self.candidate.first_ms_with(max_(ask.longer, if_(meets_a_miss, ask.colder, 0)))
 
+    @rule("Pool's number", u.INDEX)
+    def pool(self) -> Formula:
+        """Its service's; below 0 if there is none."""
+        return self.phase.owner.pool
+
+    @rule("Wait at half load, behind its own prompts", u.MS)
+    def own_wait_ms(self) -> Formula:
+        """At the percentile, on a single replica."""
+        return self.candidate.prefill_ms * self.deployment.uneven_prompts
+
     @rule("Wait at half load", u.MS)
     def half_load_wait_ms(self) -> Formula:
-        """Behind others' prompts, at the percentile, on a single replica."""
-        return self.candidate.prefill_ms * self.deployment.uneven_prompts
+        """In a pool, the longest of any of its services, since short prompts wait behind long ones."""
+        alike = (PhaseCandidate.pool == self.pool), (PhaseCandidate.layout.position == self.layout.position)
+        return if_(self.pool > 0, greatest(PhaseCandidate.own_wait_ms, *alike), self.own_wait_ms)
 
     def _slack_ms(self, slowness: Formula) -> Formula:
         return max_(self.deployment.ttft_limit_ms / slowness - self.alone_ms, NEXT_TO_NOTHING)

@@ -18,8 +18,15 @@ class Peak(Table, title="At the peak", prefix="peak"):
 
     @link(Estimate, "Estimate's row")
     def estimate(self) -> Formula:
-        """0 unless the speed model sizes replicas for it."""
-        return if_(self.need.estimated & self.need.on_own_gpus, self.need.estimate.position, 0)
+        """Its own; 0 unless the speed model sizes its replicas, and would lay them out as its pool does."""
+        need, own = self.need, self.need.own_estimate
+        return if_(need.estimated & need.on_own_gpus, if_(self.as_its_pool, own.position, 0), 0)
+
+    @rule("Would be laid out as its pool is", u.FLAG)
+    def as_its_pool(self) -> Formula:
+        """By its own estimate."""
+        need, own = self.need, self.need.own_estimate
+        return if_(need.estimated, (own.layout_name == need.estimate.layout_name) & (own.splits == need.splits), False)
 
     @link(PhaseCandidate, "Phase's candidate's row")
     def chosen(self) -> Formula:
@@ -38,8 +45,8 @@ class Peak(Table, title="At the peak", prefix="peak"):
     @rule("Replicas at work", u.REPLICAS)
     def replicas(self) -> Formula:
         """In a region: those that write answers, less the spares."""
-        estimate = self.estimate
-        return self._if_estimated(estimate.decode_gpus / estimate.layout.gpus - estimate.spare_replicas)
+        need = self.need
+        return self._if_estimated(need.replicas / need.share / need.regions - need.profile.spare_replicas)
 
     @rule("Requests at once", u.DECIMAL)
     def running(self) -> Formula:
@@ -54,7 +61,7 @@ class Peak(Table, title="At the peak", prefix="peak"):
         """Of what it could take under a steady load, with every hit. 0 unless serving is split."""
         estimate = self.estimate
         wanted = self.load * (estimate.prefill.per_load + estimate.candidate.fed / estimate.candidate.load)
-        readers = estimate.prefill_gpus / estimate.reader_gpus - estimate.spare_replicas
+        readers = self.need.estimate.prefill_gpus / estimate.reader_gpus - estimate.spare_replicas
         return self._if_estimated(if_(estimate.splits, wanted / readers, 0))
 
     @rule("Time that a prefill replica is at work", u.SHARE)

@@ -14,6 +14,7 @@ from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.money import Cost, FiscalYear
 from planner.rules.plan.needs import Need
+from planner.rules.plan.pools import Share
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.plan_summary import Totals, Trouble, plan_sum
@@ -58,6 +59,16 @@ class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
     def load_tests(self) -> Formula:
         """Services that give only one of a load test's two figures."""
         return total(Profile.half_tested)
+
+    @rule("Each pool runs one model", u.COUNT)
+    def pools(self) -> Formula:
+        """Services whose model is not that of their pool's first."""
+        return total(Profile.strays)
+
+    @rule("Failover has a region to go to", u.COUNT)
+    def failover(self) -> Formula:
+        """Services that are to survive the loss of a region, and have only one."""
+        return total(Profile.stranded)
 
     @rule("Supply meets the need", u.COUNT)
     def supply(self) -> Formula:
@@ -119,6 +130,18 @@ class PlanFaults(Scalars, title="Where the plan fails a check", prefix="fault"):
         service = Profile(least(Profile.number, Profile.half_tested > 0))
         return when(PlanChecks.load_tests > 0, join("Services: the load test of ", service.name, " needs both figures"))
 
+    @rule("Service that strays from its pool", u.TEXT)
+    def pools(self) -> Formula:
+        """The first one."""
+        service = Profile(least(Profile.number, Profile.strays > 0))
+        return when(PlanChecks.pools > 0, join("Services: ", service.name, " runs another model than its pool"))
+
+    @rule("Service with failover and one region", u.TEXT)
+    def failover(self) -> Formula:
+        """The first one."""
+        service = Profile(least(Profile.number, Profile.stranded > 0))
+        return when(PlanChecks.failover > 0, join("Services: ", service.name, " needs two regions to survive a loss"))
+
     @rule("Exchange rate at fault", u.TEXT)
     def currency(self) -> Formula:
         """The currency and the rate."""
@@ -143,6 +166,11 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     def lost_hits(self) -> Formula:
         """Their prefixes are pushed out before the next turn, so they need more GPUs. Offloading the cache helps."""
         return total(Peak.loses_hits)
+
+    @rule("Services kept apart from their pool, by quarter", u.COUNT)
+    def apart(self) -> Formula:
+        """They differ from it in GPU, formats, engine, way of serving or regions, so have replicas of their own."""
+        return total(Share.apart)
 
     @rule("Quarters over budget", u.COUNT)
     def over_budget(self) -> Formula:

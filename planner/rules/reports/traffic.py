@@ -22,20 +22,21 @@ class LogCapacity(Table, title="Capacity for each log", prefix="logged"):
     @link(Need, "First busy quarter's row")
     def need(self) -> Formula:
         """The first in which the service has GPUs; 0 if there is none."""
-        return least(Need.number, Need.service_row == self.log.service.position, Need.gpus > 0)
+        return least(Need.number, Need.service_row == self.log.service.position, Need.replicas > 0)
 
     @rule("Capacity", u.REQUESTS_PER_S)
     def requests_per_s(self) -> Formula:
         """What that quarter's GPUs carry within the speed targets, without the spares."""
         need = self.need
         each = if_(need.load.measure == USERS, self.profile.request_rate, 1)
-        return when(need.position > 0, (need.gpus - need.spare_gpus) / need.gpus_per_load * each)
+        return when(need.position > 0, (need.working_gpus - need.spare_gpus) / need.gpus_per_load * each)
 
     @rule("In a sentence", u.TEXT)
     def words(self) -> Formula:
         """The capacity, against the log's peak."""
         need, peak = self.need, self.log.cell("requests_per_second")
-        carry = join("Its ", fixed(need.gpus), " GPUs in ", need.period.name, " carry ", fixed(self.requests_per_s, 1))
+        gpus = if_(need.share < 1, "shared", fixed(need.working_gpus))
+        carry = join("Its ", gpus, " GPUs in ", need.period.name, " carry ", fixed(self.requests_per_s, 1))
         capacity = when(need.position > 0, join(carry, " requests a second, without the spares. "))
         return join(
             capacity, when(known(peak), join("The log's peak is ", if_(peak < 1, fixed(peak, 3), fixed(peak, 1)), "."))

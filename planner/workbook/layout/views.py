@@ -1,10 +1,12 @@
 """Showing a column that lies elsewhere along a line of cells, with one formula for the whole line."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from planner.formula import Cell, Rule, column_of
+from planner.formula import Cell, Kind, Rule, column_of
+from planner.formula.values import SHOWN_DIGITS
 from planner.rules.inputs.timeline import Period
 from planner.workbook.layout.blocks import (
     FIRST_VALUE_COLUMN,
@@ -20,6 +22,7 @@ from planner.workbook.xlsx.sheet import Area, Sheet, array
 from planner.workbook.xlsx.styles import BODY, HEADER, Style
 
 WIDEST_VIEW, TIMELINE_UNIT_WIDTH = 48, 18
+SHARED_COUNT_FORMAT = "#,##0.00"  # for a service's share of its pool's GPUs
 
 
 def view(
@@ -47,6 +50,8 @@ def view(
     unit = column_of(cell).unit
     if style.fill != HEADER.fill or unit.is_text:
         sheet.widen(area.column, *[min(width_for(values, unit), WIDEST_VIEW)] * area.columns)
+    if unit.kind is Kind.COUNT and values.dtype.kind == "f" and (values.round(SHOWN_DIGITS) % 1 > 0).any():
+        unit = replace(unit, number_format=SHARED_COUNT_FORMAT)
     return sheet.add(area, values, style.of(unit, style.align), formula)
 
 

@@ -32,7 +32,8 @@ SERVICE_LINES = {
         "workload input_tokens long_input_tokens output_tokens longest_tokens prefix_hit_rate turn_seconds "
         "cache_offload peak_to_average burst thinking_share thinking_tokens"
     ),
-    "Targets and margins": "tokens_per_second ttft_seconds ttft_percentile regions headroom spare_replicas",
+    "Targets and margins": "tokens_per_second ttft_seconds ttft_percentile regions failover headroom spare_replicas",
+    "Sharing GPUs": "pool deferrable",
     "How it is served": WAY_OF_SERVING,
     "Load test": " ".join(name for name in Service.inputs() if name.startswith("measured_")),
     "Migration": "migration_quarter migration_model migration_gpu migration_weights",

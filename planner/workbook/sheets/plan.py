@@ -20,12 +20,13 @@ from planner.workbook.xlsx.styles import BAND, BODY, NOTE, TOTAL
 
 SIZING_LINES = (
     *(Load.measure, Load.average_load, Load.peak_load, Load.gpu),
-    *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit),
-    *(Need.peak_gpus, Need.region_gpus, Need.headroom_gpus, Need.spare_gpus, Need.gpus),
-    *(Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
-    *(Need.replicas, Need.utilisation, Peak.ttft_seconds, Peak.cached_seconds, Peak.prefix_hit_rate, Need.evidence),
+    *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit, Need.share),
+    *(Need.peak_gpus, Need.region_gpus, Need.failover_gpus, Need.headroom_gpus, Need.spare_gpus, Need.saved_gpus),
+    *(Need.gpus, Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
+    *(Need.replicas, Need.utilisation, Need.surviving_share),
+    *(Peak.ttft_seconds, Peak.cached_seconds, Peak.prefix_hit_rate, Need.evidence),
 )
-FIXED_LINES = (Load.gpu, Need.gpus)
+FIXED_LINES = (Load.gpu, Need.peak_gpus, Need.saved_gpus, Need.gpus)
 FLEET_LINES = (
     Fleet.needed,
     Fleet.held,

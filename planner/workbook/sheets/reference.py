@@ -20,6 +20,7 @@ from planner.rules.plan.limits import GpuUse, QuarterUse
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.pools import Member, Share
 from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.queues import PhaseCandidate
@@ -54,7 +55,9 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
         Phase,
         PhaseReader,
         LoadTest,
+        Member,
         Load,
+        Share,
         Estimate,
         Need,
         Peak,

@@ -81,7 +81,7 @@ a service needs GPUs for its peak, its regions, its headroom and its spares:
         own_gpus: 26 + 4 + 6 + 6 = 42
         gpus: 14 * 3 = 42
         replicas: 42 / 2 = 21
-        pooled: false
+        splits: false
         split: 0
         prefill_gpus: 0
         decode_gpus: 42
@@ -225,3 +225,172 @@ a service that is bought by the token needs no GPUs:
     - table: need
       row: {load.service: too-long, load.quarter: 2027-Q2}
       expect: {purchasable: false, gpus: null, unserved: 1}
+
+# The best that a GPU carries is 4000 / 980 requests a second, as TP 2, or 4 users at once.
+the services of a pool share replicas and spares, by their work:
+  scenario:
+    <<: *toy
+    services:
+      first: {<<: *service, pool: tunes, requests_per_second: [8, 8]}
+      second: {<<: *service, pool: Tunes, requests_per_second: [16, 0], tokens_per_second: 10, spare_replicas: 0}
+      users: {<<: *service, pool: tunes, concurrent_users: [8, 0]}
+      alone: {<<: *service, requests_per_second: 8}
+      far: {<<: *service, pool: tunes, requests_per_second: [8, 0], regions: 2}
+  checks:
+    - table: profile
+      row: {name: second}
+      expect:
+        {pool: 1, own_tokens_per_second: 10, tokens_per_second: 20, own_spare_replicas: 0, spare_replicas: 1,
+         strays: 0, deferrable: false}
+    - {table: profile, row: {name: alone}, expect: {pool: -4}}
+    - {table: member, expect: {pool: 1, first: 1, estimated: 4000 / 980 = 4.08, gpu_capacity: 4000 / 980 = 4.08}}
+    - {table: member, row: 3, expect: {first: 1, gpu_capacity: 8 / 2 = 4}}
+    - {table: member, row: 4, expect: {first: 0, gpu_capacity: 0}}
+    - table: share
+      expect:
+        test.profile.number: 1
+        group: 1
+        pool: 1
+        period: 1
+        work_gpus: 10 * 980 / 4000 = 2.45
+        share: 2.45 / (2.45 + 4.9 + 10 / 4) = 0.2487
+        apart: 0
+    - {table: share, row: 2, expect: {group: 2, share: 1}}  # the others have no load then
+    - {table: share, row: 4, expect: {group: -4, pool: -4, work_gpus: 0, share: 1}}
+    - {table: share, row: 9, expect: {group: 9, share: 1, apart: 1}}  # in two regions
+    - {table: alert, expect: {apart: 1}}
+    - {table: check, expect: {pools: 0, failover: 0}}
+    - table: estimate
+      expect:
+        group: 1
+        sized_load: 9.85 * 4000 / 980 = 40.2
+        as_together_on_1: ceil(40.2 / 3) + 1 = 15
+        as_together_result: (ceil(9.85 / 2) + 1) * 2 + 2 / 16 = 12.125
+    - table: need
+      expect:
+        group: 1
+        share: 2.45 / 9.85 = 0.2487
+        estimated_pool_gpus: 12
+        pool_gpus: 12
+        leader: 1
+        gpus: 12 * 2.45 / 9.85 = 2.985
+        spare_gpus: 2 * 2.45 / 9.85 = 0.4975
+        replicas: 6 * 2.45 / 9.85 = 1.492
+    - table: need
+      row: {load.service: users}
+      expect:
+        leader: 1
+        estimate: 1
+        exchange: 4 / (4000 / 980) = 0.98
+        capacity: 8
+        gpus: 12 * 2.5 / 9.85 = 3.046
+    - {table: need, row: {load.service: alone}, expect: {group: -7, leader: 7, pool_gpus: 0, exchange: 1, gpus: 5}}
+    - {table: peak, expect: {as_its_pool: true, replicas: 5}}
+    - {table: fleet, expect: {needed: 12 + 5 + 2 * 3 = 23}}
+
+a pool runs on a layout that suits all its services, and a load test counts at what it measured:
+  scenario:
+    <<: *toy
+    services:
+      pinned: {<<: *service, pool: a, requests_per_second: 20, layout: 1 GPU}
+      free: {<<: *service, pool: a, requests_per_second: 20}
+      tested: {<<: *service, pool: b, requests_per_second: 8, measured: {requests_per_second: 2, gpus: 1}}
+      untested: {<<: *service, pool: b, requests_per_second: 8}
+  checks:
+    # Its work is 25 / 3 GPUs, and the other's 6.125. As requests of the second kind, all of it is 59 a second.
+    - {table: need, expect: {replica_gpus: 1, leader: 3}}
+    - table: need
+      row: {load.service: free}
+      expect:
+        pool_gpus: ceil((25 / 3 + 6.125) * 4000 / 980 / 3) + 1 = 21
+    - table: need
+      row: {load.service: untested}
+      expect:
+        pool_gpus: (ceil(7.45 / 2) + 1) * 2 = 10
+        leader: 7
+        test.profile.number: 4
+        gpus: 10 * 2.45 / (5 + 2.45) = 3.289
+    - table: need
+      row: {load.service: tested}
+      expect:
+        pool_gpus: ceil(10 / 2 + 2.45) + 1 = 9
+        measured_gpus: 0  # its leader has no test
+
+in a pool, short prompts wait behind long ones:
+  scenario:
+    extends: toys/serving.yaml
+    plan: {start: 2027-Q1, quarters: 1}
+    orders: []
+    services:
+      short: {model: dense, gpus: toy, pool: a, requests_per_second: 1, input_tokens: 100, output_tokens: 500}
+      long: {model: dense, gpus: toy, pool: a, requests_per_second: 1, input_tokens: 1250, output_tokens: 500}
+  checks:
+    - table: phase_candidate
+      expect:
+        pool: 1
+        own_wait_ms: log(20) / 2 * (100 * 0.1 + 100**2 / 1e5) = 15.13
+        half_load_wait_ms: log(20) / 2 * 140.625 = 210.6
+
+with failover, the other regions carry the peak:
+  scenario:
+    <<: *toy
+    services:
+      safe: {<<: *service, requests_per_second: 100, regions: 3, failover: yes}
+      halved: {<<: *service, requests_per_second: 200, regions: 2}
+      single: {<<: *service, requests_per_second: 100}
+  checks:
+    - {table: profile, expect: {carrying_regions: 2, stranded: 0}}
+    - {table: load, expect: {carried_load: 100, failover_load: 100 / 2 = 50, sized_load: 50 * 1.25 = 62.5}}
+    - table: need
+      expect:
+        failover_gpus: (ceil(50 / 8.163) - ceil(100 / 3 / 8.163)) * 3 * 2 = 12
+        headroom_gpus: (ceil(62.5 / 8.163) - 7) * 3 * 2 = 6
+        working_gpus: (8 + 1) * 3 * 2 = 54
+        reading_gpus: 0
+        surviving_share: 1
+    - table: need
+      row: {load.service: halved}
+      expect:
+        failover_gpus: 0
+        surviving_share: (ceil(125 / 8.163) + 1) * 8000 / 980 / 200 = 0.6939
+    - {table: need, row: {load.service: single}, expect: {surviving_share: 0}}
+
+work that can wait needs its average, and takes idle hours first:
+  scenario:
+    <<: *toy
+    services:
+      chat: {<<: *service, requests_per_second: [100, 0]}
+      first: {<<: *service, requests_per_second: 80, deferrable: yes}
+      second: {<<: *service, requests_per_second: 80, deferrable: yes}
+      training: {gpus: toy, fixed_gpus: 3, deferrable: yes}
+  checks:
+    - table: need
+      expect:
+        fleet_row: 1
+        quiet_load: 125 / 2 = 62.5
+        idle_gpus: (ceil(125 / 8.163) - ceil(62.5 / 8.163)) * 2 = 16
+        borrows_from: -1
+        gpus: 34
+    - {table: load, row: {service: first}, expect: {carried_load: 80 / 2 = 40, sized_load: 40}}
+    - table: need
+      row: {load.service: first}
+      expect:
+        borrows_from: 1
+        working_gpus: ceil(40 / 8.163) * 2 = 10  # with no headroom or spares
+        idle_gpus: 0
+        deferred_gpus: 40 * 980 / 4000 = 9.8
+        step_gpus: 2
+        borrowed_gpus: 9.8
+        saved_gpus: 10
+        gpus: 0
+        gpus_high: ceil(40 / (6000 / 984)) * 2 - 10 = 4
+        replicas: 5
+        average_gpus: 9.8
+    - table: need
+      row: {load.service: second}
+      expect:
+        borrowed_gpus: 16 - 9.8 = 6.2
+        gpus: ceil((9.8 - 6.2) / 2) * 2 = 4
+    - {table: need, row: {load.service: training}, expect: {deferred_gpus: 3, step_gpus: 1, borrowed_gpus: 0, gpus: 3}}
+    - {table: need, row: 4, expect: {borrowed_gpus: 0, gpus: 10}}  # nothing is idle in the second quarter
+    - {table: fleet, expect: {needed: 34 + 4 + 3 = 41}}

@@ -50,7 +50,7 @@ each pool has whole replicas and spares in each region:
     - table: need
       row: {load.service: chat}
       expect:
-        pooled: true
+        splits: true
         split: 1
         per_load: 1 / 16 = 0.0625
         fed: 0
@@ -168,7 +168,7 @@ a split load test stands for both pools, and corrects each once:
     - table: need
       row: {load.service: same}
       expect:
-        pooled: false
+        splits: false
         split: 1
         gpus: (ceil(125 / 30) + 2) * 10 = 70
         replicas: 7
@@ -193,7 +193,7 @@ a split load test stands for both pools, and corrects each once:
     - table: need
       row: {load.service: longer}
       expect:
-        pooled: true
+        splits: true
         capacity: 11000 / (30 * 80) * 3 * (1 / 6.875 + 2 / 16) = 3.719
         per_load: 1 / (16 * 3 * (1 / 6.875 + 2 / 16)) = 0.07703
         prefill_gpus: (ceil(125 / (16 * 0.8114)) + 2) * 2 = 24
