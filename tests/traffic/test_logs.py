@@ -2,13 +2,14 @@
 
 import gzip
 import json
+import random
 from datetime import UTC, datetime
 
 import duckdb
 import pytest
 
 from planner.errors import InputError
-from planner.traffic import read_traffic, reuse
+from planner.traffic import Options, read_traffic, reuse
 
 LOG = """timestamp,model,session_id,prompt_tokens,completion_tokens,cached_tokens
 2026-09-14 09:00:40,chat,a,1000,100,0
@@ -175,3 +176,17 @@ def test_a_clock_that_starts_again_adds_a_week(read):
     assert read(jsonl(rows), "rag.jsonl").duration_s == 604_800 + 100 - 400_000
     with pytest.raises(InputError, match="first order"):
         read(jsonl(reversed(rows)), "rag.jsonl")
+
+
+def burst_of(folder, seconds):
+    path = folder / "log.csv"
+    path.write_text("timestamp,input_tokens,output_tokens\n" + "".join(f"{second},10,1\n" for second in seconds))
+    return read_traffic([path], Options(time_unit="s")).whole.burst
+
+
+def test_bursts_are_what_comes_in_ten_seconds_beyond_chance(tmp_path):
+    crowded = [minute * 60 + number / 60 for minute in range(5) for number in range(600)]
+    assert burst_of(tmp_path, crowded) == pytest.approx((600 - 1 - 1.645 * 100**0.5) / 100, rel=1e-4)
+    draw = random.Random(0)
+    assert burst_of(tmp_path, [draw.uniform(0, 3600) for _ in range(30_000)]) == 1
+    assert burst_of(tmp_path, [int(second // 60) * 60 for second in crowded]) is None  # times cut to the minute
