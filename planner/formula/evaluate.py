@@ -1,5 +1,6 @@
 """Evaluating formulas on numpy columns."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from planner.formula.values import Array
 
 Data: TypeAlias = dict[type[Table], dict[str, Array]]
 
+MANY_ROWS = 1000  # from here, rows that ask for the same aggregate share it, or a large group would take its square
 _REDUCERS: dict[str, np.ufunc] = {"SUM": np.add, "COUNT": np.add, "MIN": np.fmin, "MAX": np.fmax}
 
 
@@ -116,6 +118,13 @@ class Evaluation:
             return np.zeros(1)
         source = self[formula.column]
         wanted = np.broadcast_arrays(np.zeros(1), *(self._evaluate(test.value) for test in formula.criteria))
+        if len(wanted[0]) < MANY_ROWS:
+            return self._reduced(formula, source, wanted)
+        distinct, places = np.unique(np.array(wanted, dtype=float), axis=1, return_inverse=True)
+        return self._reduced(formula, source, list(distinct))[places.ravel()]
+
+    def _reduced(self, formula: Aggregate, source: Array, wanted: Sequence[Array]) -> Array:
+        """For each row of the wanted values: a column of zeros, and then one for each criterion."""
         tests = list(zip(formula.criteria, wanted[1:], strict=True))
         keys = [(value, self[test.column]) for test, value in tests if test.comparison is EQUAL]
         rows, matches = values.pairs(*(keys[0] if keys else (wanted[0], np.zeros(len(source)))))
