@@ -19,6 +19,7 @@ from planner.engine.requests import serving_tables
 from planner.engine.tables import catalog_tables, columns_of
 from planner.errors import InputError
 from planner.formula import Array, Cell, Data, Evaluation
+from planner.rules.askers import Asked
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.coefficients import MemoryTuning
 from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER, WIDE_ABOVE_GPUS, Engine, Layout
@@ -162,9 +163,7 @@ def _requests(runs: pd.DataFrame, models: Array, releases: list[str], engines: R
         serving=np.where(is_split(runs), SPLIT, TOGETHER),
         layout=AUTO,
         cautious=False,
-        slowest_tokens=0,
-        unevenness=0,
-        kept_ms=0,
+        **Asked._field_defaults,
         draft_tokens=draft_tokens(runs),
         accepted_tokens=runs["accepted_tokens"].where(runs["accepted_tokens"] >= 1),
     )

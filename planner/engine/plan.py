@@ -29,6 +29,7 @@ from planner.rules.plan.phases import Phase
 from planner.rules.plan.pools import Member, Share
 from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
+from planner.rules.plan.prompts import Prompts
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, BuyOrRent, ServiceTotal
@@ -190,7 +191,7 @@ class Plan:
             Service: columns_of(Service, services),
             Phase: phase_columns,
             PhaseCandidate: dict(zip(("phase", "layout"), crossed(len(phases), len(LAYOUTS)), strict=True)),
-            PhaseReader: numbered(len(phases)),
+            **{table: numbered(len(phases)) for table in (Prompts, PhaseReader)},
             LoadTest: columns_of(LoadTest, tests),
             Member: numbered(len(tests)),
             Team: columns_of(Team, [{"name": team} for team in teams]),

@@ -11,6 +11,7 @@ from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.prices import ON_DEMAND
 from planner.rules.inputs.services import CONCURRENT
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.prompts import Prompts
 from planner.rules.serving.capacity import CAUTION
 from planner.rules.serving.requests import Request
 
@@ -37,15 +38,16 @@ class Asked(NamedTuple):
     prefix_hit_rate: Term
     tokens_per_second: Term
     ttft_seconds: Term
-    slowest_tokens: Term
-    unevenness: Term
-    kept_ms: Term
     by_rate: Term
     cautious: Term
     serving: Term
     layout: Term
     draft_tokens: Term
     accepted_tokens: Term
+    longer: Term = 0
+    colder: Term = 0
+    uneven_prompts: Term = 0
+    turnover: Term = 0
 
 
 def _by_users(row: Combination | Calculator) -> Asked:
@@ -55,11 +57,11 @@ def _by_users(row: Combination | Calculator) -> Asked:
         for name, declared in Ask.inputs().items()
         if name in Asked._fields
     }
-    steady = {"slowest_tokens": 0, "unevenness": 0, "kept_ms": 0}
-    return Asked(**values, **steady, longest_tokens=values["context"], by_rate=False, cautious=CAUTION)
+    return Asked(**values, longest_tokens=values["context"], by_rate=False, cautious=CAUTION)
 
 
 def _by_service(phase: Phase) -> Asked:
+    prompts = phase.beside(Prompts)
     return Asked(
         model=phase.model,
         gpu=phase.gpu,
@@ -73,15 +75,16 @@ def _by_service(phase: Phase) -> Asked:
         prefix_hit_rate=phase.prefix_hit_rate,
         tokens_per_second=phase.tokens_per_second,
         ttft_seconds=phase.ttft_seconds,
-        slowest_tokens=phase.slowest_tokens,
-        unevenness=phase.unevenness,
-        kept_ms=phase.owner.kept_ms,
         by_rate=phase.basis != CONCURRENT,
         cautious=CAUTION & ~phase.replays,  # a test that was set against a cautious estimate would cancel the caution
         serving=phase.serving,
         layout=phase.layout,
         draft_tokens=phase.draft_tokens,
         accepted_tokens=phase.accepted_tokens,
+        longer=prompts.longer,
+        colder=prompts.colder,
+        uneven_prompts=prompts.uneven_prompts,
+        turnover=prompts.turnover,
     )
 
 

@@ -56,6 +56,6 @@ def test_accelerators_without_cuda():
     assert gpus["Gaudi3"]["memory_gib"] == 128
 
 
-def test_retrieval_peaks_as_in_its_traces_busiest_hour():
+def test_retrieval_peaks_as_in_its_traces_busiest_minute():
     workloads = shipped_catalog()["workloads"]
-    assert workloads["rag"]["peak_to_average"] == workloads["search"]["peak_to_average"] == 5.1
+    assert workloads["rag"]["peak_to_average"] == workloads["search"]["peak_to_average"] == round(5.1 * 3.5 / 3.1, 1)

@@ -44,6 +44,7 @@ grid: {models: [llama-3.1-8b, qwen3-32b], gpus: [h100, h200], context: [2k, 16k]
 """
 IN_USE = {"H100-SXM", "H200-SXM", "qwen3-32b", "chat", "OpenAI/gpt-5.4-mini", "base", "hopper", "measured"}
 OTHERS = {"model": ["llama-3.1-8b", "gpt-oss-120b"], "gpu": ["H100-SXM", "H200-SXM"], "currency": ["EUR"]}
+OTHERS |= {"pool": ["shared"], "failover": ["no"]}  # with one region, failover is refused
 QUARTERS = ["2026-Q4", "2027-Q1", "2027-Q2"]
 ROUNDS = 4
 
@@ -68,7 +69,7 @@ def new_value(pick, result, column, declared, old):
         choices = OTHERS.get(column.split("_")[-1]) or declared.choices
         choices = list(result.evaluation[choices()] if callable(choices) else choices)
         choice = pick.choice([choice for choice in choices if choice not in (old, "owned")] or choices)
-        return choice, choice if column == "currency" else respelt(pick, choice)
+        return choice, choice if column in ("currency", "pool") else respelt(pick, choice)
     if old != old or old == 0:
         old = {Kind.SHARE: 0.2, Kind.TOKENS: 900}.get(declared.unit.kind, 30_000 if column == "purchase" else 3)
     number = min(max(float(f"{old * pick.choice([0.6, 1.5]):.3g}"), declared.low), declared.high)

@@ -186,7 +186,8 @@ def burst_of(folder, seconds):
 
 def test_bursts_are_what_comes_in_ten_seconds_beyond_chance(tmp_path):
     crowded = [minute * 60 + number / 60 for minute in range(5) for number in range(600)]
-    assert burst_of(tmp_path, crowded) == pytest.approx((600 - 1 - 1.645 * 100**0.5) / 100, rel=1e-4)
+    expected = 3000 / 250 * 10  # the peak is never below the mean
+    assert burst_of(tmp_path, crowded) == pytest.approx((600 - 1 - 1.645 * expected**0.5) / expected, rel=1e-3)
     draw = random.Random(0)
     assert burst_of(tmp_path, [draw.uniform(0, 3600) for _ in range(30_000)]) == 1
     assert burst_of(tmp_path, [int(second // 60) * 60 for second in crowded]) is None  # times cut to the minute

@@ -39,7 +39,8 @@ prices: {H100-SXM: {on_demand: 3.00}}
 """
 PLAN = SCENARIOS / "quarterly-plan.yaml"
 QUARTERS = [f"{year}-Q{quarter}" for year in (2026, 2027, 2028) for quarter in (1, 2, 3, 4)]
-KEEPS_ITS_ORDER = {
+STAYS_VALID = {
+    "service_failover": ["no"],  # most services have one region
     "holding_since": ["2025-Q1", "2026-Q2"],
     "holding_until": QUARTERS[4:],
     "holding_term": ["reserved_3y"],
@@ -50,8 +51,8 @@ MACHINERY = ("Input checks", "As built")  # they hold what was built, so an edit
 
 
 def new_value(pick, book, name, declared, old):
-    if name in KEEPS_ITS_ORDER:
-        return pick.choice(KEEPS_ITS_ORDER[name])
+    if name in STAYS_VALID:
+        return pick.choice(STAYS_VALID[name])
     if declared.unit.kind is Kind.QUARTER:
         return pick.choice(QUARTERS)
     if name in ("axis_model", "service_model", "service_migration_model"):

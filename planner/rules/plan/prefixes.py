@@ -4,6 +4,7 @@ from planner.formula import Formula, Key, Table, if_, link, max_, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import Layout
 from planner.rules.plan.phases import Phase
+from planner.rules.plan.prompts import Prompts
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.deployments import Deployment
 from planner.rules.serving.replicas import Replica
@@ -81,7 +82,7 @@ class CandidatePrefixes(Table):
     @rule("Work added by a miss", u.FINE_MS)
     def missed_ms(self) -> Formula:
         """For a mean request that loses all its hits."""
-        return self.candidate.prefill_ms * self.deployment.colder * self.replica.overlap
+        return self.candidate.prefill_ms * self.deployment.request.colder * self.replica.overlap
 
     @rule("Time that a miss takes from others", u.FINE_MS)
     def taken_ms(self) -> Formula:
@@ -94,7 +95,7 @@ class CandidatePrefixes(Table):
     def may_miss(self) -> Formula:
         """Whether a mean prompt that misses still starts in time."""
         ask = self.deployment
-        return self.candidate.first_ms_with(ask.colder) * self.candidate.slowness < ask.ttft_limit_ms
+        return self.candidate.first_ms_with(ask.request.colder) * self.candidate.slowness < ask.ttft_limit_ms
 
     @rule("Time added between requests", u.FINE_MS)
     def spacing_ms(self) -> Formula:
@@ -133,7 +134,7 @@ class PhaseReader(Table, title="Prefill pools of each phase", prefix="reader"):
     def caches(self) -> Formula:
         """On a prefill replica."""
         room_bytes = self.candidate.replica.reading_room_gib * u.BYTES_PER_GIB
-        return room_bytes / max_(self.prefill.deployment.prompt_bytes, 1)
+        return room_bytes / max_(self.beside(Prompts).prompt_bytes, 1)
 
     @rule("Time between prompts", u.FINE_MS)
     def between_ms(self) -> Formula:
@@ -150,12 +151,12 @@ class PhaseReader(Table, title="Prefill pools of each phase", prefix="reader"):
     def may_miss(self) -> Formula:
         """Whether a mean prompt that misses is still read in time."""
         ask = self.prefill.deployment
-        return self.candidate.first_ms_with(ask.colder) * self.prefill.slowness < ask.ttft_limit_ms
+        return self.candidate.first_ms_with(ask.request.colder) * self.prefill.slowness < ask.ttft_limit_ms
 
     @rule("Time added between prompts", u.FINE_MS)
     def spacing_ms(self) -> Formula:
         """For the hits that are lost or, if none may be, to leave them room."""
-        missed_ms = self.between_ms * self.prefill.deployment.colder
+        missed_ms = self.between_ms * self.prefill.deployment.request.colder
         return added_ms(self.short_ms, self.caches, self.phase.owner.kept_ms, missed_ms, self.may_miss)
 
     @rule("More prefill replicas", u.FACTOR)

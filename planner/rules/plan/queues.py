@@ -58,7 +58,7 @@ class PhaseCandidate(CandidatePrefixes, title="Candidates of each phase", prefix
         """With no queue. Where hits are lost, a percentile meets a miss however few they would otherwise be."""
         ask = self.deployment
         meets_a_miss = (self.lost_share > 0) & (self.phase.tail > 0)
-        return self.candidate.first_ms_with(max_(ask.longer, if_(meets_a_miss, ask.colder, 0)))
+        return self.candidate.first_ms_with(max_(ask.request.longer, if_(meets_a_miss, ask.request.colder, 0)))
 
     @rule("Pool's number", u.INDEX)
     def pool(self) -> Formula:
@@ -68,7 +68,7 @@ class PhaseCandidate(CandidatePrefixes, title="Candidates of each phase", prefix
     @rule("Wait at half load, behind its own prompts", u.MS)
     def own_wait_ms(self) -> Formula:
         """At the percentile, on a single replica."""
-        return self.candidate.prefill_ms * self.deployment.uneven_prompts
+        return self.candidate.prefill_ms * self.deployment.request.uneven_prompts
 
     @rule("Wait at half load", u.MS)
     def half_load_wait_ms(self) -> Formula:

@@ -113,6 +113,11 @@ class Peak(Table, title="At the peak", prefix="peak"):
         """At the peak and at the service's percentile, without the spares. A load test gives none."""
         return self._if_estimated(if_(self.estimate.splits, self.split_ms, self.together_ms) / u.MS_PER_SECOND)
 
+    @rule("That wait holds for", u.TEXT)
+    def ttft_percentile(self) -> Formula:
+        """The mean, or so many requests in 100."""
+        return self._if_estimated(self.need.load.phase.ttft_percentile)
+
     @rule("An idle prefix stays, if together", u.MS)
     def together_idle_ms(self) -> Formula:
         """By the caches that running requests leave free."""

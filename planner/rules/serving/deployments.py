@@ -4,7 +4,16 @@ from planner.formula import Formula, if_, max_, min_, rule
 from planner.rules import units as u
 from planner.rules.inputs.coefficients import Tuning
 from planner.rules.inputs.hardware import AUTO, SPLIT
+from planner.rules.inputs.models import Model
 from planner.rules.serving.memory import DeploymentMemory
+from planner.rules.serving.rates import TunedSetup
+
+
+def attention_flops(model: Model, tuned: TunedSetup, behind_tokens: Formula) -> Formula:
+    """For one token of a prompt."""
+    chosen = model.decode_attention_flops * min_(behind_tokens, model.sparse_tokens)
+    windowed = model.window_attention_flops * min_(behind_tokens, model.window_tokens)
+    return tuned.pair_flops * behind_tokens + chosen + windowed
 
 
 class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
@@ -18,51 +27,15 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """On average: the cached part, and half of the rest. An encoder looks at them all."""
         return self.input_tokens - if_(self.writes, self.prefill_tokens / 2, 0)
 
-    def _attention_flops(self, behind: Formula) -> Formula:
-        model = self.setup.model
-        chosen = model.decode_attention_flops * min_(behind, model.sparse_tokens)
-        windowed = model.window_attention_flops * min_(behind, model.window_tokens)
-        return self.tuned.pair_flops * behind + chosen + windowed
-
     @rule("Attention work on a prompt", u.FLOPS)
     def prefill_flops(self) -> Formula:
         """It grows with the square of the prompt, except in windows and on the tokens that sparse attention picks."""
-        return self.prefill_tokens * self._attention_flops(self.behind_tokens)
+        return self.prefill_tokens * attention_flops(self.setup.model, self.tuned, self.behind_tokens)
 
     @rule("Attention on a prompt", u.FINE_MS)
     def prompt_attention_ms(self) -> Formula:
         """On one GPU."""
         return self.prefill_flops / self.tuned.attention_flops_per_ms
-
-    @rule("Tokens behind one of the slowest prompt", u.MEAN_TOKENS)
-    def slowest_behind_tokens(self) -> Formula:
-        """On average: half of it, or for an encoder all."""
-        return self.request.slowest_tokens / if_(self.writes, 2, 1)
-
-    @rule("Attention work for a token of the slowest prompt", u.FLOPS)
-    def slowest_flops(self) -> Formula:
-        """That prompt is not cached."""
-        return self._attention_flops(self.slowest_behind_tokens)
-
-    @rule("Attention work for a token, without hits", u.FLOPS)
-    def missed_flops(self) -> Formula:
-        """In a mean prompt that is not cached."""
-        return self._attention_flops(self.input_tokens / 2)
-
-    def _more_work(self, tokens: Formula, token_flops: Formula) -> Formula:
-        tuned = self.tuned
-        whole_ms = tokens * (tuned.token_ms + token_flops / tuned.attention_flops_per_ms)
-        return max_(whole_ms / (self.prefill_tokens * tuned.token_ms + self.prompt_attention_ms) - 1, 0)
-
-    @rule("More work on the slowest prompt", u.FACTOR)
-    def longer(self) -> Formula:
-        """As a share of that on the mean prompt, with its hits."""
-        return self._more_work(self.request.slowest_tokens, self.slowest_flops)
-
-    @rule("More work on a prompt without hits", u.FACTOR)
-    def colder(self) -> Formula:
-        """The same, for a mean prompt that is not cached."""
-        return if_(self.prefix_hit_rate > 0, self._more_work(self.input_tokens, self.missed_flops), 0)
 
     @rule("Tokens cached while writing", u.MEAN_TOKENS)
     def mean_tokens(self) -> Formula:
@@ -125,20 +98,15 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
         """Once it has been read."""
         return self.setup.model.cache_elements(self.input_tokens)
 
-    @rule("Cache for a prompt", u.BYTES)
+    @property
     def prompt_bytes(self) -> Formula:
-        """One copy, with any fixed state."""
+        """One copy of a prompt's cache, with any fixed state."""
         return self.cache_bytes(self.prompt_elements, self.input_tokens) + self.setup.model.state_bytes
 
     @rule("Sending a prompt's cache", u.FINE_MS)
     def handing_ms(self) -> Formula:
         """In split serving, if one GPU sent it all."""
         return self.prompt_bytes / self.tuned.handover_bytes_per_ms
-
-    @rule("Room that prefixes need", u.FINE_GIB)
-    def kept_gib(self) -> Formula:
-        """To stay until their next turn, if a prompt came each ms; next to nothing if they need not."""
-        return max_(self.prompt_bytes * self.request.kept_ms, 1) / u.BYTES_PER_GIB
 
     @rule("Steps that a prompt fills", u.FINE_AMOUNT)
     def prompt_steps(self) -> Formula:
@@ -148,12 +116,7 @@ class Deployment(DeploymentMemory, title="Deployments", prefix="deployment"):
     @rule("Prompts waited for at half load", u.FINE_AMOUNT)
     def queued(self) -> Formula:
         """In split serving, in each queue for prefill: as measured, or more where a percentile calls for that."""
-        return max_(self.tuned[Tuning.prefill_queue], self.uneven_prompts)
-
-    @property
-    def uneven_prompts(self) -> Formula:
-        """In mean prompts. Hits do not shorten the prompts that are waited behind, since those are the misses."""
-        return self.request.unevenness * (1 + self.colder)
+        return max_(self.tuned[Tuning.prefill_queue], self.request.uneven_prompts)
 
     @rule("Further wait at half load", u.MS)
     def delay_ms(self) -> Formula:

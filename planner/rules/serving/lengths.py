@@ -60,7 +60,7 @@ class DeploymentLengths(Table):
     @rule("Time allowed for the wait in benchmarks", u.MS)
     def crowded_limit_ms(self) -> Formula:
         """The same, but very long for a service's rate of requests, whose queue is worked out for random arrivals."""
-        at_random = self.request.by_rate & (self.request.unevenness > 0)
+        at_random = self.request.by_rate & (self.request.uneven_prompts > 0)
         return if_(at_random, u.MS_PER_SECOND * NO_LIMIT_SECONDS, self.ttft_limit_ms)
 
     @rule("Request is allowed", u.FLAG)

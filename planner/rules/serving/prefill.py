@@ -63,7 +63,7 @@ class CandidatePrefill(CandidateTogether):
     def prompt_cost(self) -> Formula:
         """In GPU-seconds. Larger replicas count a little dearer, as do those with too little room for prefixes."""
         ask, replica = self.deployment, self.replica
-        lost_share = max_(1 - replica.reading_room_gib * self.prompt_ms / ask.kept_gib, 0)
-        gpus = replica.layout.gpus**LARGER_REPLICA_POWER * (1 + ask.colder * lost_share)
+        lost_share = max_(1 - replica.reading_room_gib * self.prompt_ms * ask.request.turnover, 0)
+        gpus = replica.layout.gpus**LARGER_REPLICA_POWER * (1 + ask.request.colder * lost_share)
         prompts_per_s = self.prompts_per_s(self.most_busy(1, self.half_load_wait_ms))
         return min_(gpus / (prompts_per_s + NEXT_TO_NOTHING), NEVER_GPU_SECONDS)

@@ -25,10 +25,13 @@ class Request(Table, title="Requests", prefix="request"):
     prefix_hit_rate = Supplied("Prompt already cached", u.SHARE, "The share of a prompt that need not be read again.")
     tokens_per_second = Supplied("Speed target", u.TOKENS_PER_S, "The least that each user should get.")
     ttft_seconds = Supplied("Longest wait for the first word", u.SECONDS, "Empty if there is no limit.")
-    slowest_tokens = Supplied("Prompt that must start in time", u.MEAN_TOKENS, "Read whole. 0 for the mean prompt.")
-    unevenness = Supplied("Prompts waited for, by their spread", u.FINE_AMOUNT, "At half load. 0 but for a service.")
-    kept_ms = Supplied("Time that a prefix must stay on the GPU", u.MS, "For its hits to count. 0 if they always do.")
     by_rate = Supplied("Load is a rate", u.FLAG, "Whether load is counted in requests a second, not in users at once.")
+
+    # How real traffic differs from a benchmark's. Each is 0 but for a service.
+    longer = Supplied("More work on the slowest prompt", u.FACTOR, "As a share of that on the mean one, with its hits.")
+    colder = Supplied("More work on a prompt without hits", u.FACTOR, "The same, for a mean prompt that is not cached.")
+    uneven_prompts = Supplied("Prompts waited for at half load", u.FINE_AMOUNT, "If requests come at random.")
+    turnover = Supplied("Prefixes' turnover", u.FINE_AMOUNT, "Prompts a ms that one GiB keeps until their turn.")
 
     serving = Supplied("Together or split", u.TEXT, "Whether prompts are read on GPUs of their own, or 'auto'.")
     layout = Supplied("Layout to use", u.TEXT, "A layout's name, or 'auto'.")

@@ -120,7 +120,7 @@ class CandidateSpeed(CandidateMemory):
 
     @property
     def slowest_first_ms(self) -> Formula:
-        return self.first_ms_with(self.deployment.longer)
+        return self.first_ms_with(self.deployment.request.longer)
 
     @rule("Wait behind another request", u.FINE_MS)
     def queue_ms(self) -> Formula:

@@ -166,7 +166,7 @@ class Verdict(Table, title="Verdicts", prefix="verdict"):
         return join(
             "First word: needed within ", fixed(self.deployment.ttft_limit_ms / u.MS_PER_SECOND, 2),
             " s; the fastest layout takes ", fixed(self.best_first_ms / u.MS_PER_SECOND, 2),
-            when(self.deployment.longer > 0, " for a long, uncached prompt"),
+            when(self.deployment.request.longer > 0, " for a long, uncached prompt"),
             ". Allow longer, shorten the prompt or try a faster GPU.",
         )  # fmt: skip
 

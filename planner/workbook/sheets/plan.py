@@ -18,13 +18,14 @@ from planner.workbook.xlsx.pages import FIRST_ROW
 from planner.workbook.xlsx.sheet import Area, Sheet
 from planner.workbook.xlsx.styles import BAND, BODY, NOTE, TOTAL
 
+MOST_UPRIGHT_QUARTERS = 8
 SIZING_LINES = (
     *(Load.measure, Load.average_load, Load.peak_load, Load.gpu),
     *(Need.serving, Need.layout, Need.prefill_layout, Need.capacity, Need.replica_gpus, Need.limit, Need.share),
     *(Need.peak_gpus, Need.region_gpus, Need.failover_gpus, Need.headroom_gpus, Need.spare_gpus, Need.saved_gpus),
     *(Need.gpus, Need.prefill_gpus, Need.decode_gpus, Need.together_gpus, Need.gpus_low, Need.gpus_high),
     *(Need.replicas, Need.utilisation, Need.surviving_share),
-    *(Peak.ttft_seconds, Peak.cached_seconds, Peak.prefix_hit_rate, Need.evidence),
+    *(Peak.ttft_seconds, Peak.ttft_percentile, Peak.cached_seconds, Peak.prefix_hit_rate, Need.evidence),
 )
 FIXED_LINES = (Load.gpu, Need.peak_gpus, Need.saved_gpus, Need.gpus)
 FLEET_LINES = (
@@ -84,6 +85,8 @@ def sizing_sheet(book: Book) -> None:
     sheet, row, width = _timeline_sheet(
         book, "Sizing", "From each service's peak load to its GPUs. A replica is one running copy of a model."
     )
+    if book.evaluation.rows(Period) <= MOST_UPRIGHT_QUARTERS:
+        sheet.worksheet.page_setup.orientation = "portrait"
     for block, (name, basis) in enumerate(
         zip(book.evaluation[Service.name], book.evaluation[Service.basis], strict=True)
     ):

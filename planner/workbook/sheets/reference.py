@@ -23,6 +23,7 @@ from planner.rules.plan.phases import Phase
 from planner.rules.plan.pools import Member, Share
 from planner.rules.plan.prefixes import PhaseReader
 from planner.rules.plan.profiles import Profile
+from planner.rules.plan.prompts import Prompts
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, ServiceTotal
@@ -53,6 +54,7 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
         Team,
         Profile,
         Phase,
+        Prompts,
         PhaseReader,
         LoadTest,
         Member,

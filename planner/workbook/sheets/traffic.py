@@ -17,8 +17,8 @@ from planner.workbook.xlsx.pages import FIRST_ROW
 from planner.workbook.xlsx.sheet import Area, Sheet
 from planner.workbook.xlsx.styles import BODY, MUTED
 
-WIDTHS = (26, 11, 12, 12, 2, *[12] * 7)
-CHART_COLUMN, CHART_ROWS = 6, 14
+WIDTHS = (31, 11, 12, 12, 2, *[12] * 7)
+CHART_COLUMN, CHART_ROWS = 6, 17
 LOGS_ON_A_PAGE = 3
 
 

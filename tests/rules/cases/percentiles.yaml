@@ -33,23 +33,29 @@ a percentile counts the long prompt, the misses and the queue:
       expect:
         tail: log(20) = 2.9957
         missed_tail: log(16) = 2.7726
-        slowest_tokens: &slowest 1250 * (1 + (log(16) - 1) / (log(20) - 1)) = 2,360.24
-        unevenness: &uneven log(20) * (1 + 1 / (log(20) - 1)**2) / 2 = 1.87394
+        slowest_tokens: 1250 * (1 + (log(16) - 1) / (log(20) - 1)) = 2,360.24
+        unevenness: log(20) * (1 + 1 / (log(20) - 1)**2) / 2 = 1.87394
         burst: 2
-    - table: request
-      row: {by_rate: true, tokens_per_second: 1}
-      expect: {slowest_tokens: *slowest, unevenness: *uneven}
-    - table: deployment
-      row: {request.tokens_per_second: 1}
+    - table: prompts
       close: 1e-5
       expect:
-        crowded_limit_ms: 1e9
+        deployment.crowded_limit_ms: 1e9
+        tuned.token_ms: 0.1
+        model.layers: 10
         slowest_behind_tokens: 2360.24 / 2 = 1,180.12
         slowest_flops: 1180.12 * 400e3 = 4.7205e8
         missed_flops: 625 * 400e3 = 2.5e8
         longer: (236.024 + 2360.24**2 / 1e5) / 115 - 1 = 1.53679
         colder: 140.625 / 115 - 1 = 0.22283
-        queued: max(1.5, 1.87394 * 140.625 / 115) = 2.2915
+        uneven_prompts: 1.87394 * 140.625 / 115 = 2.2915
+    - table: request
+      row: {asker: 3}
+      close: 1e-5
+      expect: {longer: 1.53679, colder: 0.222826, uneven_prompts: 2.2915}
+    - table: deployment
+      row: {request.asker: 3}
+      close: 1e-5
+      expect: {queued: 2.2915, crowded_limit_ms: 1e9}  # more than the measured 1.5
     - table: phase_candidate
       close: 1e-5
       expect:

@@ -81,12 +81,11 @@ a full replica keeps nothing, and a miss costs only its own time:
 split, prefixes stay on the prefill replicas:
   scenario: {<<: *toy, services: {chat: {<<: *service, serving: split}}}
   checks:
-    - {table: request, row: {serving: split}, expect: {kept_ms: 100000}}
-    - table: deployment
-      row: {request.serving: split}
+    - table: prompts
       expect:
         prompt_bytes: 1250 * 50000 = 62.5e6
-        kept_gib: 62.5e6 * 100000 / 2**30 = 5,820.8
+        turnover: &turnover 2**30 / (62.5e6 * 100000) = 0.0001718  # so a prompt each ms would take 5,820.77 GiB
+    - {table: request, row: {asker: 3}, expect: {turnover: *turnover}}
     - table: candidate
       row: {deployment.request.serving: split}
       close: 1e-5
