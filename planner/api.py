@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from planner.engine.result import Result
+from planner.analysis.advice import Advised as Result
 from planner.engine.size import size
-from planner.orders.settle import evaluate
+from planner.orders import settle
+from planner.progress import Progress, unreported
 from planner.scenario.review import reviewed
 from planner.scenario.scenario import Overrides, Scenario, read_scenario
 
@@ -20,6 +21,11 @@ def load(path: str | Path, overrides: Overrides = ()) -> Scenario:
     from planner.workbook.readback.read import read_workbook  # openpyxl is slow to import
 
     return reviewed(read_workbook(Path(path), overrides))
+
+
+def evaluate(scenario: Scenario, progress: Progress = unreported) -> Result:
+    """Size and cost everything in a scenario, and propose what it leaves open."""
+    return Result.of(settle.evaluate(scenario, progress))
 
 
 def write_workbook(result: Result, path: str | Path, brief: bool = False) -> Path | None:

@@ -16,7 +16,7 @@ prices:                                   # negotiated; every other price is the
 plan:
   start: 2027-Q1
   quarters: 8
-  budget: [550k, 550k, 2.7M, 800k, 1M, 900k, 900k, 1M]
+  budget: [600k, 650k, 950k, 1M, 1.1M, 1.2M, 1.2M, 1.3M]
   limits:
     owned_power_kw: 75                    # what our own data hall can take
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from math import isnan
+from shlex import quote
 
+from planner.analysis.advice import Advised
+from planner.analysis.savings import FIRST_SAVINGS
 from planner.engine.result import Result
 from planner.rules.grid.rows import GridRow
+from planner.rules.inputs.assumptions import Odds
 from planner.rules.inputs.services import Service
 from planner.rules.plan.commitments import Holding, Order
 from planner.rules.plan.demand import Load
@@ -14,9 +18,11 @@ from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.needs import Need
 from planner.rules.plan.pools import Share
 from planner.rules.plan.waits import Peak
+from planner.rules.reports.alternatives import ServiceTotal
 from planner.rules.reports.grid_summary import Best, GridAlerts, GridTotals
 from planner.rules.reports.plan_checks import PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.reports.spread import Spread
 from planner.scenario.document import log_of
 from planner.scenario.traffic import is_logged
 
@@ -58,13 +64,33 @@ def _notes(result: Result) -> Iterator[str]:
             yield f"Note: {name} does not think until it has both thinking_share and thinking_tokens."
 
 
+def _dollars(amount: float) -> str:
+    return "no total" if isnan(amount) else f"${amount:,.0f}"
+
+
+def _advice(result: Advised) -> Iterator[str]:
+    """What is committed, what if the forecast is wrong, and what could be saved."""
+    values = result.evaluation
+    if len(years := result.commitments):
+        by_year = (f"FY{year} {_dollars(usd)}" for year, usd in zip(years["year"], years["usd"], strict=True))
+        yield f"Commitments: {'; '.join(by_year)}."
+    for case, odds, cash, _, idle_usd, left_usd, _ in result.outcomes.to_numpy()[1:]:
+        words = f"{_dollars(cash)} in cash, {_dollars(idle_usd)} for idle GPUs, {_dollars(left_usd)} left to pay"
+        yield f"If {f'demand is {case}' if case in Odds.inputs() else case} ({odds:.0%}): {words}."
+    yield from filter(None, (values.item(Spread.test_words), *values[ServiceTotal.sentence]))
+    for service, change, saving_usd, catch, what, _ in result.savings.head(FIRST_SAVINGS).to_numpy():
+        yield f"To save {_dollars(saving_usd)} on {service}: {what}. {catch}"
+        yield "  " + " ".join(f"--set {quote(setting)}" for setting in change.split(";"))
+
+
 def answer(result: Result) -> Iterator[str]:
     values = result.evaluation
     if result.scenario.has_plan:
         yield values.item(Totals.headline)
-        for ordered, what in zip(values[OrderLine.ordered], values[OrderLine.what], strict=True):
+        lines = (values[cell] for cell in (OrderLine.status, OrderLine.ordered, OrderLine.what, OrderLine.value_usd))
+        for status, ordered, what, value_usd in zip(*lines, strict=True):
             if what:
-                yield f"  {ordered}  {what}"
+                yield f"  {status:<8}  {ordered}  {what}, {'no price' if isnan(value_usd) else _dollars(value_usd)}"
         if (more := int(values[Order.active].sum()) - values.rows(OrderLine)) > 0:
             yield f"  and {more} more orders"
         if values.item(Totals.complete):
@@ -73,6 +99,8 @@ def answer(result: Result) -> Iterator[str]:
             yield values.item(Totals.budget_words)
         if early := int(values[Order.early].sum()):
             yield f"Orders placed before the plan starts: {early}."
+        if values.item(Totals.complete):
+            yield from _advice(Advised.of(result))
         yield from _notes(result)
     if result.scenario.has_grid:
         yield values.item(GridTotals.headline)

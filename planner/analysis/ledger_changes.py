@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planner.scenario.raw import Section
 
-AMOUNTS = ("count", "price", "prepaid")
+AMOUNTS = ("count", "price", "prepaid", "signed")
 IDENTITY = ("gpu", "term", "ordered", "since", "until")
 # The fields in which two rows may differ and still be one, edited. The closest kinds of match are made first.
 DIFFERENCES = (

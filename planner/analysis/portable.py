@@ -12,6 +12,7 @@ from planner.engine.result import Result
 from planner.errors import InputWarning
 from planner.rules.inputs.assumptions import GRID_MARGINS
 from planner.scenario.document import Document, as_tree
+from planner.scenario.odds import without_lost_odds
 from planner.scenario.overrides import parse_path, with_value
 from planner.scenario.raw import Section, Tree, as_list
 from planner.scenario.schema import LEDGER_ROWS
@@ -77,7 +78,7 @@ def _from_catalog(name: str, models: dict[str, Tree]) -> bool:
 
 def portable(result: Result) -> tuple[Tree, Catalog]:
     scenario = result.scenario
-    document: Tree = {**scenario.document, **_without_paths(_cases_without_logs(scenario.document))}
+    document = without_lost_odds({**scenario.document, **_without_paths(_cases_without_logs(scenario.document))})
     for path, value in pins(result).items():
         document = with_value(document, path, value)
     models, rows = dict(document.get("models", {})), dict(scenario.catalog["models"])

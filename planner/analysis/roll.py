@@ -16,6 +16,7 @@ from planner.rules.plan.demand import Load
 from planner.rules.plan.profiles import Profile
 from planner.scenario.document import Document, HoldingEntry, OrderEntry, PlanSection, ServiceEntry, as_tree, log_of
 from planner.scenario.effects import basis_of, demand_of
+from planner.scenario.odds import without_lost_odds
 from planner.scenario.overrides import parse_path
 from planner.scenario.raw import Tree, as_list, plain_key
 from planner.scenario.scenario import Scenario
@@ -158,4 +159,4 @@ def rolled(result: Result) -> Scenario:
     }
     if document.get("assumptions", {}).get("rental_trend"):
         later["assumptions"] = {"prices_as_of": plan.quarters[0]} | document["assumptions"]
-    return result.scenario.with_document(later)
+    return result.scenario.with_document(without_lost_odds(later))

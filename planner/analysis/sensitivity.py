@@ -9,6 +9,7 @@ from planner.formula import Array, Cell, Evaluation, Input, column_of
 from planner.formula.values import array_of
 from planner.rules.inputs.assumptions import Assumptions
 from planner.rules.inputs.services import Service
+from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.profiles import Profile
 from planner.rules.reports.plan_summary import Totals
 from planner.rules.reports.swings import Swing
@@ -45,6 +46,7 @@ DRIVERS: dict[str, tuple[Cell, Change]] = {
     "Purchase lead time ±1 quarter": (Assumptions.lead_quarters_owned, _shifted(1)),
 }
 SPEED_RANGE = "Real speed, fast to slow end"
+SPEED_ENDS = (Fleet.needed_low, Fleet.needed_high)
 
 
 def _cash_with(evaluation: Evaluation, cell: Cell, values: Array) -> float:
@@ -55,7 +57,7 @@ def _cash_with(evaluation: Evaluation, cell: Cell, values: Array) -> float:
 
 def swings(evaluation: Evaluation) -> Columns:
     """The change in total cash at each end of each driver, the widest first. It is empty where there is no total."""
-    ends = {SPEED_RANGE: [evaluation.item(Totals.cash_low), evaluation.item(Totals.cash_high)]}
+    ends = {SPEED_RANGE: [_cash_with(evaluation, Fleet.needed, evaluation[end]) for end in SPEED_ENDS]}
     for name, (cell, change) in DRIVERS.items():
         ends[name] = [_cash_with(evaluation, cell, change(evaluation[cell], sign)) for sign in (-1, 1)]
     base = evaluation.item(Totals.cash)

@@ -16,6 +16,7 @@ LAST_MAIN_COLUMN = {"grid": "cost_per_m_output_tokens", "sizing": "peak_requests
 @set_option
 def build(scenario: Path, output: Path | None, brief: bool, sets: tuple[str, ...]) -> None:
     """Write the workbook, and print the answer."""
+    from planner.analysis.advice import Advised
     from planner.analysis.answer import answer, problems
     from planner.cli.output import progress_bar
     from planner.orders.settle import settled
@@ -25,10 +26,11 @@ def build(scenario: Path, output: Path | None, brief: bool, sets: tuple[str, ...
     file_name = f"{source.name}-brief.xlsx" if brief else f"{source.name}.xlsx"
     output = output or OUTPUT_FOLDER / file_name
     with progress_bar("Building") as progress:
-        result = settled(source)
+        result = Advised.of(settled(source))
         kept = write_book(result, output, brief, progress)
+        lines = list(answer(result))
     click.secho(source.title, bold=True)
-    click.echo("\n".join(answer(result)))
+    click.echo("\n".join(lines))
     for problem in problems(result):
         click.secho(problem, fg="red", err=True)
     report_written(output, kept)
@@ -43,11 +45,12 @@ def build(scenario: Path, output: Path | None, brief: bool, sets: tuple[str, ...
 def table(scenario: Path, name: str, output: Path | None, every_column: bool, sets: tuple[str, ...]) -> None:
     """Print a result table, or write it to a file.
 
-    NAME is grid, sizing, fleet, orders, costs, chargeback, years, hosting or buying.
+    NAME is grid, sizing, fleet, orders, costs, chargeback, years, hosting, buying, commitments, outcomes,
+    alternatives or savings.
     """
     from planner.analysis.answer import problems
+    from planner.api import evaluate
     from planner.cli.output import print_table, progress_bar, write_table
-    from planner.orders.settle import evaluate
     from planner.rules.inputs.asks import GRID_AXES
 
     source = loaded(scenario, sets)

@@ -7,12 +7,14 @@ from typing import cast
 import numpy as np
 
 from planner.catalog.rows import Row, Rows
+from planner.engine.futures import case_tables, due_tables
 from planner.engine.logs import log_tables
 from planner.engine.requests import Requests
 from planner.engine.tables import columns_of, crossed, numbered
 from planner.formula import Data
 from planner.formula.values import array_of
 from planner.rules.askers import Asker
+from planner.rules.inputs.assumptions import Odds
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.inputs.services import DEMAND_KEYS, FIXED, RETIRED, PlanGpu, Service, Team
 from planner.rules.inputs.timeline import Horizon, Period
@@ -35,6 +37,7 @@ from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, BuyOrRent, ServiceTotal
 from planner.rules.reports.plan_checks import PlanAlerts, PlanChecks, PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.reports.spread import Exposure
 from planner.rules.units import QUARTERS_PER_YEAR
 from planner.scenario.document import (
     CommitmentEntry,
@@ -50,6 +53,7 @@ from planner.scenario.document import (
 )
 from planner.scenario.effects import allowed_gpus, basis_of, demand_of, why_not
 from planner.scenario.load_tests import has_condition, present_conditions, workload_name
+from planner.scenario.odds import demand_odds, what_if_odds
 from planner.scenario.raw import Tree, as_list, value_at
 from planner.scenario.scenario import Scenario
 from planner.scenario.schema import LEDGER_ROWS, LIMITS, PERIOD_PATHS, service_path
@@ -58,6 +62,7 @@ from planner.scenario.units import quarter_index, quarter_name
 from planner.scenario.validate import KeyPath
 
 SPARE_ROWS = 8
+DATE_KEYS = ("ordered", "since", "until")
 SUMMARY_ORDER_LINES = 12
 
 
@@ -187,6 +192,7 @@ class Plan:
             tests += _load_tests(number, first_phase, len(own_phases))
         phase_columns = columns_of(Phase, phases) | {"deployment_row": requests.add_each(Asker.SERVICE, len(phases))}
         orders = self.ledger("orders")
+        odds = demand_odds(self.document) | {"what_ifs": sum(what_if_odds(self.document).values())}
         return {
             Service: columns_of(Service, services),
             Phase: phase_columns,
@@ -194,6 +200,7 @@ class Plan:
             **{table: numbered(len(phases)) for table in (Prompts, PhaseReader)},
             LoadTest: columns_of(LoadTest, tests),
             Member: numbered(len(tests)),
+            Odds: columns_of(Odds, [odds]),
             Team: columns_of(Team, [{"name": team} for team in teams]),
             PlanGpu: columns_of(PlanGpu, [{"name": gpu} for gpu in self.gpus]),
             Holding: columns_of(Holding, self.ledger("holdings")),
@@ -204,8 +211,15 @@ class Plan:
             **{table: numbered(1) for table in (Totals, PlanChecks, PlanFaults, PlanAlerts)},
             **self._by_quarter(services, len(teams)),
             **self._hosted_bills(services),
+            **due_tables(len(self.quarters), self._latest_date()),
+            Exposure: numbered(len(tests)),
             **log_tables(list(self.services.values())),
         }
+
+    def _latest_date(self) -> int:
+        """The number of the last quarter that a holding or an order names."""
+        dates = (cast(Tree, row).get(key) for row in (*self.holdings, *self.orders) if row for key in DATE_KEYS)
+        return max((quarter_index(date) for date in dates if date), default=0) - quarter_index(self.quarters[0]) + 1
 
     def _by_quarter(self, services: list[Row], teams: int) -> Data:
         count = len(self.quarters)
@@ -228,8 +242,9 @@ class Plan:
         team = np.repeat([row["team"] for row in services], count)
         first_test = np.repeat([row["first_test"] for row in services], count)
         estimate = np.where(has_model, np.cumsum(has_model), 0)
+        horizon = {"start": self.quarters[0], "quarters": count, "case": self.document.get("case")}
         return {
-            Horizon: columns_of(Horizon, [{"start": self.quarters[0], "quarters": count}]),
+            Horizon: columns_of(Horizon, [horizon]),
             Period: columns_of(Period, periods),
             Cost: numbered(count),
             QuarterUse: numbered(count),
@@ -244,6 +259,7 @@ class Plan:
             Peak: numbered(len(service)),
             Charge: {"service_row": service, "period": period, "team": team},
             Fleet: dict(zip(("plan_gpu", "period"), crossed(len(self.gpus), count), strict=True)),
+            **case_tables(estimate, len(self.gpus), count),
             Chargeback: dict(zip(("team", "period"), crossed(teams, count), strict=True)),
         }
 

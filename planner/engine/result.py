@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ from planner.rules.plan.money import Cost, FiscalYear
 from planner.rules.plan.needs import Need
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import BuyOrRent, ServiceTotal
+from planner.rules.reports.dues import DueYear
 from planner.scenario.document import as_tree
 from planner.scenario.effects import allowed_gpus
 from planner.scenario.scenario import Scenario
@@ -34,7 +36,7 @@ from planner.scenario.scenario import Scenario
 MOST_LIVE_ROWS = 50_000
 MOST_LIVE_DEPLOYMENTS = 5_000
 GRID_TABLES = ("grid",)
-PLAN_TABLES = ("sizing", "fleet", "orders", "costs", "chargeback", "years", "hosting", "buying")
+PLAN_TABLES = ("sizing", "fleet", "orders", "costs", "chargeback", "years", "hosting", "buying", "commitments")
 USUAL_CALCULATION: Row = {"model": "llama-3.3-70b", "gpu": "H100-SXM", "context": 8192, "users": 32}
 
 
@@ -48,6 +50,8 @@ class Result:
 
     scenario: Scenario  # with the proposed orders and GPUs written in
     notes: tuple[str, ...] = ()
+    plan_tables: ClassVar[tuple[str, ...]] = PLAN_TABLES
+    asked: Scenario | None = None  # before those were
 
     @property
     def is_live(self) -> bool:
@@ -103,7 +107,7 @@ class Result:
     @property
     def names(self) -> tuple[str, ...]:
         """The tables that this result has."""
-        return (GRID_TABLES if self.scenario.has_grid else ()) + (PLAN_TABLES if self.scenario.has_plan else ())
+        return (GRID_TABLES if self.scenario.has_grid else ()) + (self.plan_tables if self.scenario.has_plan else ())
 
     def table(self, name: str) -> pd.DataFrame:
         self._require(name.lower())
@@ -111,7 +115,7 @@ class Result:
         return frame
 
     def _require(self, name: str) -> None:
-        if name in GRID_TABLES + PLAN_TABLES and name not in self.names:
+        if name in GRID_TABLES + self.plan_tables and name not in self.names:
             raise InputError(
                 f"This scenario has no {'grid' if name in GRID_TABLES else 'plan'}. Its tables: "
                 f"{', '.join(self.names)}."
@@ -166,7 +170,7 @@ class Result:
     def orders(self) -> pd.DataFrame:
         """One row for each order."""
         frame = self._frame(
-            "orders", _cells(Order, "gpu count term ordered in_service ends price_usd value_usd flag active")
+            "orders", _cells(Order, "gpu count term ordered in_service ends price_usd value_usd status flag active")
         )
         return frame[frame.pop("active")].reset_index(drop=True).astype({"count": "int64"})
 
@@ -209,3 +213,9 @@ class Result:
         """One row for each of the plan's GPUs: when buying beats renting."""
         names = "gpu purchase_usd running_usd owned_usd on_demand_usd reserved_usd on_demand_hours reserved_hours"
         return self._frame("buying", _cells(BuyOrRent, names))
+
+    @cached_property
+    def commitments(self) -> pd.DataFrame:
+        """One row for each fiscal year, until the last payment under holdings and orders."""
+        frame = self._frame("commitments", _cells(DueYear, "year usd signed_usd to_sign_usd planned_usd"), "year")
+        return frame[self.evaluation[DueYear.shown]]

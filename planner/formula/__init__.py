@@ -3,6 +3,7 @@
 from planner.formula.evaluate import Data, Evaluation
 from planner.formula.functions import (
     abs_,
+    after_first,
     ceiling,
     choose,
     count,
@@ -40,8 +41,8 @@ from planner.formula.values import Array
 
 __all__ = [
     "BLANK", "Array", "Cell", "Column", "Data", "Evaluation", "Formula", "Given", "Input", "Key", "Kind", "Rule",
-    "Scalars", "Span", "Supplied", "Table", "Term", "Unit", "abs_", "ceiling", "choose", "column_of", "count", "exp",
-    "find", "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least", "left_number", "link",
-    "ln", "max_", "min_", "mod", "otherwise", "place_of_smallest", "require", "right_number", "round_", "round_down",
-    "round_up", "rule", "sqrt", "total", "when",
+    "Scalars", "Span", "Supplied", "Table", "Term", "Unit", "abs_", "after_first", "ceiling", "choose", "column_of",
+    "count", "exp", "find", "find_or", "fixed", "greatest", "hypot", "if_", "join", "joined", "known", "least",
+    "left_number", "link", "ln", "max_", "min_", "mod", "otherwise", "place_of_smallest", "require", "right_number",
+    "round_", "round_down", "round_up", "rule", "sqrt", "total", "when",
 ]  # fmt: skip

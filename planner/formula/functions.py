@@ -118,6 +118,13 @@ def fixed(value: Term, digits: int = 0) -> Formula:
     return call(Operation(values.fixed, f"FIXED(ROUND({{}},{values.SHOWN_DIGITS}),{{}})".format), value, digits)
 
 
+def after_first(text: Formula) -> Formula:
+    """Some text without its first character."""
+    return call(
+        Operation(lambda x: np.array([item[1:] for item in x], dtype=object), 'REPLACE({},1,1,"")'.format), text
+    )
+
+
 def left_number(text: Formula, length: int) -> Formula:
     """The number that some text starts with."""
     spell = f"VALUE(LEFT({{}},{length}))".format

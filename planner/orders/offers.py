@@ -20,6 +20,7 @@ class Offer:
     order: OrderEntry
     gpu: int  # its place among the plan's GPUs
     net_cost_usd: float
+    expense_usd: float  # in each quarter that it serves
     ordered: Array
     serving: Array
     cash_usd: Array
@@ -43,11 +44,13 @@ def offers(plan: Plan, given: Evaluation, node_gpus: Array) -> list[Offer]:
         for cell in (OrderQuarter.ordered, OrderQuarter.gpus, OrderQuarter.cash_usd, OrderQuarter.owned_power_kw)
     )
     priced, net_cost_usd = costed[Order.priced], costed[Order.net_cost_usd]
+    expense_usd = costed[Order.rent_usd + Order.upkeep_usd + Order.depreciation_usd + Order.amortisation_usd]
     return [
         Offer(
             order,
             plan.gpus.index(order["gpu"]),
             net_cost_usd[row],
+            expense_usd[row],
             ordered[row],
             serving[row],
             cash_usd[row],

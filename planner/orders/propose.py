@@ -45,4 +45,8 @@ def propose(plan: Plan) -> Proposal:
         net_cost_usd = solution.cost + problem.fixed_cost_usd()
         orders = [*orders, *problem.chosen_orders(solution)]
     services = {name: plan.implied(service) for name, service in _on_gpus(plan, chosen).services.items()}
-    return Proposal(plan.document | {"services": services, "orders": orders}, tuple(notes), net_cost_usd)
+    section = plan.document["plan"].copy()
+    section.pop("propose", None)
+    return Proposal(
+        plan.document | {"plan": section, "services": services, "orders": orders}, tuple(notes), net_cost_usd
+    )

@@ -24,3 +24,8 @@ def split_words(splits: Formula, together_gpus: Formula) -> Formula:
     """The sentence that follows a count of GPUs, if that is for split serving."""
     together = if_(known(together_gpus), join("it takes ", fixed(together_gpus)), "it misses its targets")
     return when(splits, join(" That is with split serving; without, ", together, "."))
+
+
+def change_words(what: str, share: Formula) -> Formula:
+    """Empty if there is no change."""
+    return when(share != 0, join(what, " ", percent(abs_(share)), if_(share > 0, " higher", " lower")))

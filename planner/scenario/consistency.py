@@ -12,6 +12,7 @@ from planner.scenario.document import Document, ServiceEntry, as_tree, given_ord
 from planner.scenario.effects import allowed_gpus, demand_of, pool_of, takes
 from planner.scenario.load_tests import FIGURES, is_test
 from planner.scenario.names import Names
+from planner.scenario.odds import check_odds
 from planner.scenario.raw import Section, Tree, as_list
 from planner.scenario.series import plan_quarters
 from planner.scenario.units import quarter_index
@@ -68,6 +69,7 @@ def _check_plan(names: Names, document: Document) -> None:
     for name, service in document["services"].items():
         _check_service(names, service, ("services", names.checked(name, ("services", name))))
     _check_pools(names, document["services"])
+    check_odds(names, document)
     for ledger, rows in (("holdings", document.get("holdings", [])), ("orders", given_orders(document))):
         if len(rows) > MOST_ORDERS:
             raise names.fail((ledger,), f"past the limit of {MOST_ORDERS:,} rows.")

@@ -6,6 +6,7 @@ their paths.
 
 from typing import Literal, TypeAlias, TypedDict, cast
 
+from planner.rules.units import YES
 from planner.scenario.raw import Tree
 
 Series: TypeAlias = float | list[float | None]  # one figure for every quarter, or a figure for each
@@ -23,6 +24,7 @@ class PlanSection(TypedDict, total=False):
     start: str
     quarters: int
     terms: str | list[str]
+    propose: str
     gpus: str | list[str]
     budget: Series
     limits: Limits
@@ -92,6 +94,7 @@ class HoldingEntry(CommitmentEntry, total=False):
 
 class OrderEntry(CommitmentEntry, total=False):
     ordered: str
+    signed: str
 
 
 class Document(TypedDict, total=False):
@@ -102,6 +105,8 @@ class Document(TypedDict, total=False):
     holdings: list[HoldingEntry | None]  # None is an empty row
     orders: list[OrderEntry | None] | Literal["auto"]
     actuals: dict[str, list[float | None]]
+    odds: dict[str, float]
+    case: str
     # Sections whose keys are the inputs of a table.
     assumptions: Tree
     grid: Tree
@@ -130,8 +135,8 @@ def log_of(service: ServiceEntry) -> LogEntry:
 
 
 def proposes_orders(document: Document) -> bool:
-    """Whether the orders are left to the planner."""
-    return not isinstance(document.get("orders"), list)
+    """Whether the orders, or those beyond the listed ones, are left to the planner."""
+    return not isinstance(document.get("orders"), list) or document.get("plan", {}).get("propose") == YES
 
 
 def given_orders(document: Document) -> list[OrderEntry | None]:

@@ -20,7 +20,7 @@ OF_A_MODEL = (
     *("turn_seconds", "cache_offload", "pool", "migration"),
 )
 OF_OWN_GPUS = (*OF_A_MODEL, "regions", "failover", "deferrable", "headroom", "spare_replicas", "measured")
-OF_A_PLAN = ("workloads", "apis", "actuals", "orders")
+OF_A_PLAN = ("workloads", "apis", "actuals", "orders", "odds")
 PLAN_ASSUMPTIONS = {key for section in PLAN_SECTIONS for key in section.inputs()}
 
 

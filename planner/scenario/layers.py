@@ -18,6 +18,7 @@ from planner.scenario.overrides import EVERY, parse_path, replaced, without
 from planner.scenario.raw import Tree, Typed, value_at
 from planner.scenario.schema import SCHEMA
 from planner.scenario.series import figure_path, is_series, plan_quarters
+from planner.scenario.signed import changes_a_signed_order, with_signed_orders
 from planner.scenario.spellings import Spellings
 from planner.scenario.superseded import without_superseded
 from planner.scenario.traffic import with_traffic
@@ -50,6 +51,7 @@ class Stack:
         for layer in for_catalog(layers, self.raw, self.catalog):
             below, self.in_file = self.raw, {}
             self._merge(layer, self.in_file)
+            self.raw = with_signed_orders(below, self.raw, self.in_file, is_override=False)
             self._settle(below, self.in_file, layer.versioned)
         self.of_files = self.raw
 
@@ -65,6 +67,7 @@ class Stack:
                 refuse_commas(self.raw, target, value, place)
                 self._put(target, with_theme(value) if path == ("theme",) else value, place)
         if parsed:
+            self.raw = with_signed_orders(below, self.raw, self.overridden, is_override=True)
             self._settle(below, self.overridden, versioned=False)
 
     def places(self, text: str | KeyPath) -> list[KeyPath]:
@@ -78,7 +81,10 @@ class Stack:
             places = [figure_path(self.raw, found) for found in self._matches(self.raw, SCHEMA, path, ())]
             if path[0] == "services" and len(path) > 2 and path[1] is EVERY:
                 places = [found for found in places if takes(str(found[2]), value_at(self.raw, found[:2]))]
-            if not places:
+            unsigned = [found for found in places if not changes_a_signed_order(self.raw, found)]
+            if places and not unsigned:
+                raise InputError("that order is signed. To change it, set its `signed` to no first.")
+            if not (places := unsigned):
                 raise InputError("* matches nothing: the scenario has no entry there that takes this setting.")
         except InputError as error:
             raise InputError(f"{getattr(text, 'place', 'Override')}: {text}: {error}") from None

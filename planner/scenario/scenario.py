@@ -1,7 +1,7 @@
 """A scenario: a validated document, and the catalog that it is planned against."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -31,6 +31,7 @@ class Scenario:
     source: str  # the file, for messages
     base_catalog: Catalog  # before the scenario added to it
     cautions: tuple[str, ...] = ()  # about settings that are probably not what was meant
+    unchanged: Tree | None = None  # `raw` before any override, which is what signed orders were priced on
 
     @property
     def title(self) -> str:
@@ -53,7 +54,8 @@ class Scenario:
 
     def changed(self, overrides: Overrides) -> "Scenario":
         """The scenario with values put at paths, such as {"assumptions.headroom": "30%"}."""
-        return _finished(Stack(self.base_catalog, self.raw), self.source, self.name, overrides)
+        variant = _finished(Stack(self.base_catalog, self.raw), self.source, self.name, overrides)
+        return replace(variant, unchanged=self.unchanged)
 
     def places(self, path: str) -> list[KeyPath]:
         """Where an override would go. It is an error if that is nowhere."""
@@ -70,6 +72,7 @@ def _model_cells(entry: Tree) -> Tree:
 
 
 def _finished(stack: Stack, source: str, name: str, overrides: Overrides) -> Scenario:
+    unchanged = stack.raw
     stack.add_overrides(overrides.items() if isinstance(overrides, dict) else overrides)
     raw = stack.raw
     refuse_newer(raw.get("format"), source)
@@ -79,7 +82,7 @@ def _finished(stack: Stack, source: str, name: str, overrides: Overrides) -> Sce
     if refusal := next(refusals(stack, document), None):
         raise names.fail(*refusal)
     notes = tuple(str(names.fail(*caution)) for caution in cautions(stack, document, names.catalog))
-    return Scenario(name, document, names.catalog, raw, source, stack.catalog, notes)
+    return Scenario(name, document, names.catalog, raw, source, stack.catalog, notes, unchanged)
 
 
 def build_scenario(raw: Tree, source: str, name: str, catalog: Catalog, overrides: Overrides = ()) -> Scenario:

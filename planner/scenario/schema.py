@@ -152,6 +152,7 @@ _PLAN: dict[str, Node] = {
     "terms": Listed(
         _text("The terms that the planner may propose. By default, all.", choices=COMMITTED_TERMS), single=True
     ),
+    "propose": _text("Propose more orders beside those that are listed.", choices=u.YES_NO, default=u.NO),
     "gpus": Listed(_text("More GPUs to offer in the workbook's drop-downs."), single=True),
     "budget": _by_quarter(Period.inputs()["budget"]),
     "limits": {
@@ -193,6 +194,8 @@ SCHEMA: dict[str, Node] = {
     "compare": dict(Selection.inputs()),
     "calculator": dict(Ask.inputs()),
     "theme": _THEME,
+    "odds": Named(Input("", u.SHARE, "Of a what-if, or `low` or `high`, which have 25% each by default.", high=1)),
+    "case": _text("The what-if that this scenario stands for. `batch` fills it in, and the headline names it."),
     "what_if": Named(Named(Free(), PATHS)),
     "sweep": Named(Listed(Free(), single=True, gaps=True), PATHS),
 }

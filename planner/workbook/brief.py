@@ -11,6 +11,7 @@ import numpy as np
 
 from planner.formula import Evaluation
 from planner.rules.inputs.services import Service
+from planner.rules.reports.plan_summary import Totals
 from planner.workbook.layout.book import Book
 from planner.workbook.xlsx.sheet import Run, array
 from planner.workbook.xlsx.styles import MUTED
@@ -23,6 +24,7 @@ _DOLLARS = re.compile(r"\$(?P<amount>[\d,]*\d(?:\.\d+)?)(?P<millions>M?)")
 def without_names(evaluation: Evaluation) -> Evaluation:
     if not evaluation.has(Service):
         return evaluation
+    evaluation = evaluation.with_column(Totals.worth_words, np.array([""], dtype=object))
     return evaluation.with_column(Service.name, np.full(evaluation.rows(Service), UNNAMED, dtype=object))
 
 

@@ -2,13 +2,18 @@
 
 from pathlib import Path
 
+from planner.analysis.advice import Advised
 from planner.analysis.portable import portable
 from planner.analysis.sensitivity import swings
 from planner.engine.grid import Grid
 from planner.engine.result import MOST_LIVE_DEPLOYMENTS, MOST_LIVE_ROWS, Result
+from planner.engine.tables import columns_of
 from planner.errors import InputError
+from planner.formula import Evaluation
 from planner.progress import Progress, unreported
 from planner.rules.grid.rows import GridRow
+from planner.rules.inputs.assumptions import DEMAND_CASES
+from planner.rules.reports.advice import Alternative, Saving, WhatIfOutcome
 from planner.rules.reports.swings import Swing
 from planner.workbook.brief import round_money, without_names
 from planner.workbook.checks import integrity
@@ -24,6 +29,7 @@ from planner.workbook.sheets import inputs as input_sheets
 from planner.workbook.sheets import plan as plan_sheets
 from planner.workbook.sheets.calculator import calculator_sheet
 from planner.workbook.sheets.curves import curves_sheet
+from planner.workbook.sheets.decision import decision_sheet
 from planner.workbook.sheets.guide import glossary_sheet, guide_sheet
 from planner.workbook.sheets.plan_summary import by_quarter_sheet, plan_summary_sheet
 from planner.workbook.sheets.reference import WORKING_SHEETS, catalog_sheets, working_sheets
@@ -32,7 +38,7 @@ from planner.workbook.sheets.what_ifs import what_ifs_sheet
 from planner.workbook.xlsx.pages import REFERENCE, WORKINGS
 
 SUMMARY, GRID_SUMMARY = "Summary", "Grid summary"
-ABOUT_SUMMARY = "What to get, by when, and what it costs. The Guide sheet explains the rest."
+ABOUT_SUMMARY = "What to sign, what it costs, and what could go wrong. The Guide sheet explains the rest."
 
 
 def _summaries(book: Book) -> None:
@@ -58,6 +64,7 @@ def _results(book: Book) -> None:
         input_sheets.ledger_sheets(book)
     input_sheets.prices_sheet(book)
     if has_plan:
+        decision_sheet(book)
         plan_summary_sheet(book, summary, by_quarter_sheet(book))
         plan_sheets.sizing_sheet(book)
         traffic_sheet(book)
@@ -98,10 +105,22 @@ def _require_live(result: Result) -> None:
         )
 
 
-def lay_out(result: Result) -> Book:
+def _with_advice(result: Advised, progress: Progress) -> Evaluation:
+    """A plan's evaluation, with the tables that are fixed at build time."""
+    evaluation = result.evaluation.with_table(Swing, swings(result.evaluation))
+    for table, frame in (
+        (WhatIfOutcome, result.outcomes[~result.outcomes["case"].isin(DEMAND_CASES)]),
+        (Alternative, result.alternatives),
+        (Saving, result.savings_with(progress)),
+    ):
+        evaluation = evaluation.with_table(table, columns_of(table, [dict(row) for _, row in frame.iterrows()]))
+    return evaluation
+
+
+def lay_out(result: Result, progress: Progress = unreported) -> Book:
     _require_live(result)
     evaluation, (document, catalog) = result.evaluation, portable(result)
-    book = Book(result, evaluation.with_table(Swing, swings(evaluation)) if result.scenario.has_plan else evaluation)
+    book = Book(result, _with_advice(Advised.of(result), progress) if result.scenario.has_plan else evaluation)
     _results(book)
     what_ifs_sheet(book, document)
     checks = book.sheet("Checks", "Whether the workbook can be trusted as it stands.")
@@ -134,4 +153,4 @@ def lay_out_brief(result: Result) -> Book:
 
 
 def write_book(result: Result, path: Path, brief: bool = False, progress: Progress = unreported) -> Path | None:
-    return save(lay_out_brief(result) if brief else lay_out(result), path, not brief, progress)
+    return save(lay_out_brief(result) if brief else lay_out(result, progress), path, not brief, progress)

@@ -83,9 +83,10 @@ def test_a_service_is_sized_as_a_grid_row_is(tmp_path):
 
 def test_the_cautious_plan_is_the_top_of_the_range(tmp_path):
     expected, cautious = (
-        plan(tmp_path, orders=[], assumptions={"estimate": estimate}) for estimate in ("expected", "cautious")
+        plan(tmp_path, orders=[], odds={"low": 0, "high": 0}, assumptions={"estimate": estimate})
+        for estimate in ("expected", "cautious")
     )
-    assert cautious.costs.cash.tolist() == pytest.approx(expected.costs.cash_high.tolist())
+    assert cautious.costs.cash.sum() == pytest.approx(expected.costs.cash_high.sum(), abs=1)
     assert (expected.costs.cash_low < expected.costs.cash).all()
 
 

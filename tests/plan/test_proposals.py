@@ -64,9 +64,10 @@ def test_small_random_plans(tmp_path, seed):
         pick.randint(1, 4),
     )
     scenario = {
-        "assumptions": {"discount_rate": rate, "lead_quarters_owned": lead, "life_years": 2},
+        "assumptions": {"discount_rate": rate, "lead_quarters_owned": lead, "life_years": 2, "use_after_plan": 1},
         "prices": {"H100-SXM": prices},
         "plan": {"start": "2027-Q1", "quarters": len(need), "terms": terms},
+        "odds": {"low": 0, "high": 0},
         "services": {"job": {"gpus": "H100-SXM", "fixed_gpus": need}},
         "holdings": [
             {"gpu": "H100-SXM", "count": holding, "term": "reserved_1y", "until": f"2027-Q{until}", "price": 1}
@@ -111,7 +112,8 @@ def test_a_limit_that_cannot_be_met_is_named(tmp_path):
 
 def test_the_objective_is_the_workbooks_figure_on_a_full_plan():
     scenario = planner.load(
-        SCENARIOS / "quarterly-plan.yaml", {"assumptions.prepaid": "25%", "assumptions.rental_trend": "5%"}
+        SCENARIOS / "quarterly-plan.yaml",
+        {"assumptions.prepaid": "25%", "assumptions.rental_trend": "5%", "odds": {"low": 0, "high": 0}},
     )
     assert propose(Plan(scenario)).net_cost_usd == pytest.approx(
         planner.evaluate(scenario).evaluation.item(Totals.net_cost_usd)

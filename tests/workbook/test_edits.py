@@ -27,6 +27,7 @@ from planner.scenario.overrides import with_value
 from planner.scenario.scenario import build_scenario
 from planner.workbook.layout.book import name_of
 from planner.workbook.layout.input_paths import LEDGERS, declared_at, input_paths
+from planner.workbook.sheets.choices import OUT_OF_DATE
 from planner.workbook.write import lay_out
 
 GRID = """
@@ -46,7 +47,6 @@ STAYS_VALID = {
     "holding_term": ["reserved_3y"],
 }
 PAIRED = ("service_measured_requests_per_second", "service_measured_gpus")
-STALE_FLAG = ("Sensitivity", 5, 4)
 MACHINERY = ("Input checks", "As built")  # they hold what was built, so an edit is meant to differ from a rebuild
 
 
@@ -124,7 +124,7 @@ def edit_both_ways(tmp_path, scenario, seed, share):
 
 
 def without_flags(found):
-    return [item for item in found if item[0] != STALE_FLAG and item[0][0] not in MACHINERY][:10]
+    return [item for item in found if OUT_OF_DATE not in item and item[0][0] not in MACHINERY][:10]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

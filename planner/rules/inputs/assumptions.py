@@ -92,6 +92,10 @@ class FinanceAssumptions(Scalars, title="Orders and finance"):
     discount_rate = Input(
         "Discount rate", Unit("% a year", "0.0%", Kind.SHARE), "Makes later payments count for less.", 0.1, high=1
     )
+    use_after_plan = Input(
+        "Use of GPUs after the plan", u.SHARE,
+        "How much of what is still committed then will be of use. An order is charged for the rest.", 0.5, high=1,
+    )  # fmt: skip
     fiscal_year_start = Input(
         "Fiscal year starts in quarter", Unit("1 to 4", "0", Kind.COUNT),
         "A fiscal year is named for the calendar year it ends in.", 1, low=1, high=4,
@@ -112,6 +116,12 @@ class Assumptions(
     FinanceAssumptions, OwningAssumptions, PriceAssumptions, SizingAssumptions, CapacityAssumptions, title="Assumptions"
 ):
     """All sections together."""
+
+
+class Odds(Scalars, title="Odds of the demand cases", prefix="odds"):
+    low = Input("Odds of the low case", u.SHARE, "They weigh the range and any proposal.", 0.25, high=1)
+    high = Input("Odds of the high case", u.SHARE, "What no case has is left to the base.", 0.25, high=1)
+    what_ifs = Given("Odds of the what-ifs", u.SHARE, "Of all that have odds, together.")
 
 
 class Guard(Scalars, title="Guard", prefix="guard"):

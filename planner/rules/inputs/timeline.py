@@ -23,6 +23,7 @@ YEAR_DIGITS = 4
 class Horizon(Scalars, title="Timeline", prefix="plan"):
     start = Given("First quarter", u.QUARTER, "The plan's first quarter.")
     quarters = Given("Quarters", u.QUARTERS, "How many quarters the plan covers.")
+    case = Given("What-if", u.TEXT, "The one that this plan stands for, if any.")
 
     @rule("Quarters before the plan", u.INDEX)
     def origin(self) -> Formula:
@@ -54,6 +55,15 @@ def rental_index(number: Formula) -> Formula:
     return (1 + Assumptions.rental_trend) ** ((number - Horizon.priced) / u.QUARTERS_PER_YEAR)
 
 
+def fiscal_year_of(number: Formula) -> Formula:
+    shift = mod(1 - Assumptions.fiscal_year_start, u.QUARTERS_PER_YEAR)
+    return round_down((number + Horizon.origin + shift) / u.QUARTERS_PER_YEAR)
+
+
+def discount_in(number: Formula | int) -> Formula:
+    return 1 / (1 + Assumptions.discount_rate) ** (number / u.QUARTERS_PER_YEAR)
+
+
 class Period(Table, title="Quarters", prefix="period"):
     name = Given("Quarter", u.QUARTER, "A quarter of the calendar year.")
     budget = Input("Budget", u.USD, "The cash that may be spent. Leave empty if there is none.", optional=True)
@@ -70,10 +80,9 @@ class Period(Table, title="Quarters", prefix="period"):
     @rule("Discount factor", u.FACTOR)
     def discount(self) -> Formula:
         """What a dollar paid in this quarter is worth at the plan's start."""
-        return 1 / (1 + Assumptions.discount_rate) ** (self.number / u.QUARTERS_PER_YEAR)
+        return discount_in(self.number)
 
     @rule("Fiscal year", u.INDEX)
     def fiscal_year(self) -> Formula:
         """Named for the calendar year that it ends in."""
-        shift = mod(1 - Assumptions.fiscal_year_start, u.QUARTERS_PER_YEAR)
-        return round_down((self.number + Horizon.origin + shift) / u.QUARTERS_PER_YEAR)
+        return fiscal_year_of(self.number)

@@ -8,6 +8,7 @@ from planner.formula import (
     Kind,
     Table,
     Unit,
+    choose,
     count,
     find,
     fixed,
@@ -35,10 +36,11 @@ from planner.rules.inputs.prices import (
     TERM_QUARTERS,
 )
 from planner.rules.inputs.services import PlanGpu
-from planner.rules.inputs.timeline import Horizon, Period, quarter_name, quarter_number, rental_index
+from planner.rules.inputs.timeline import Horizon, Period, discount_in, quarter_name, quarter_number, rental_index
 
 MOST_GPUS = 1e8
 MOST_ORDERS = 1000
+SIGNED, TO_SIGN, PLANNED = 1, 2, 3
 PRICE_DIVIDE_USD = 200  # no GPU in the catalog rents for a tenth of this an hour, or sells for as little
 UNIT_PRICE = Unit("USD per GPU-hour or GPU", "$#,##0.00", Kind.MONEY)
 
@@ -71,6 +73,8 @@ class Commitment(Table):
         def last(self) -> Formula: ...
         @property
         def price_index(self) -> Formula | float: ...
+        @property
+        def what_if_index(self) -> Formula | float: ...
 
     @rule("In use", u.FLAG)
     def active(self) -> Formula:
@@ -124,8 +128,8 @@ class Commitment(Table):
 
     @rule("Price", UNIT_PRICE)
     def price_usd(self) -> Formula:
-        """Its own price, or the list price when it is ordered."""
-        listed = when(known(self.list_usd), self.list_usd * if_(self.owned, 1, self.price_index))
+        """Its own price, or the list price when it is ordered. No change to all prices moves a signed one."""
+        listed = when(known(self.list_usd), self.list_usd * if_(self.owned, 1, self.price_index) / self.what_if_index)
         return when(self.active, otherwise(self.price, listed))
 
     @rule("Running cost", u.USD_PER_GPU_HOUR)
@@ -164,6 +168,11 @@ class Commitment(Table):
         """Paid at the start of a reservation."""
         return if_(self.priced & ~self.owned, self.value_usd * otherwise(self.prepaid, Assumptions.prepaid), 0)
 
+    @rule("Paid ahead", u.USD)
+    def upfront_usd(self) -> Formula:
+        """The purchase or the prepayment."""
+        return self.purchase_usd + self.prepayment_usd
+
     @rule("Rent paid each quarter", u.USD)
     def rent_usd(self) -> Formula:
         """What is not prepaid, used or not."""
@@ -191,7 +200,7 @@ class Commitment(Table):
 
     def _on_books(self, quarter: Formula | int) -> Formula:
         used = (self.depreciation_usd + self.amortisation_usd) * min_(quarter - self.first + 1, self.span)
-        return if_(self.first <= quarter, self.purchase_usd + self.prepayment_usd - used, 0)
+        return if_(self.first <= quarter, self.upfront_usd - used, 0)
 
     @rule("On the books at the start", u.USD)
     def opening_usd(self) -> Formula:
@@ -207,16 +216,33 @@ class Commitment(Table):
     def later_usd(self) -> Formula:
         """Rent that is committed beyond the last quarter, and purchases that arrive after it."""
         rent = self.rent_usd * max_(self.last - max_(self.first - 1, Horizon.quarters), 0)
-        return rent + if_(self.first > Horizon.quarters, self.purchase_usd + self.prepayment_usd, 0)
+        return rent + if_(self.first > Horizon.quarters, self.upfront_usd, 0)
+
+    @rule("Quarters of rent after the plan, discounted", u.FINE_AMOUNT)
+    def later_quarters(self) -> Formula:
+        """The sum of their discount factors."""
+        before, each = max_(self.first - 1, Horizon.quarters), discount_in(1)
+        quarters = max_(self.last - before, 0)
+        return if_(each < 1, each ** (before + 1) * (1 - each**quarters) / (1 - each), quarters)
+
+    @rule("Still to pay after the plan, discounted", u.USD)
+    def discounted_later_usd(self) -> Formula:
+        """At its worth at the plan's start."""
+        upfront = if_(self.first > Horizon.quarters, self.upfront_usd, 0)
+        return self.rent_usd * self.later_quarters + upfront * discount_in(self.first)
+
+    @rule("Cost of what it leaves behind", u.USD)
+    def legacy_usd(self) -> Formula:
+        """The part of its later payments that will be of no use, less the part of its book value that will be."""
+        use, books = Assumptions.use_after_plan, self.closing_usd * Period(Horizon.quarters).discount
+        return (1 - use) * self.discounted_later_usd - use * books
 
     @rule("Net cost", u.USD)
     def net_cost_usd(self) -> Formula:
-        """Its discounted cash inside the plan, less the discounted value left at the end."""
+        """Its discounted cash inside the plan, and the cost of what it leaves behind."""
         serving = total(Period.discount, Period.number >= self.first, Period.number <= self.last)
-        upfront = (self.purchase_usd + self.prepayment_usd) * total(Period.discount, Period.number == self.first)
-        return (
-            upfront + (self.rent_usd + self.upkeep_usd) * serving - self.closing_usd * Period(Horizon.quarters).discount
-        )
+        upfront = self.upfront_usd * total(Period.discount, Period.number == self.first)
+        return upfront + (self.rent_usd + self.upkeep_usd) * serving + self.legacy_usd
 
 
 class Holding(Commitment, title="Holdings", prefix="holding"):
@@ -229,6 +255,10 @@ class Holding(Commitment, title="Holdings", prefix="holding"):
 
     @property
     def price_index(self) -> float:
+        return 1
+
+    @property
+    def what_if_index(self) -> float:
         return 1
 
     @rule("First quarter", u.INDEX)
@@ -258,10 +288,28 @@ class Holding(Commitment, title="Holdings", prefix="holding"):
 
 class Order(Commitment, title="Orders", prefix="order"):
     ordered = Input("Ordered", u.QUARTER, "The quarter in which the order is placed.", optional=True)
+    signed = Input(
+        "Signed", u.CHOICE, "A signed order keeps its price, and stays under every what-if.",
+        choices=u.YES_NO, optional=True,
+    )  # fmt: skip
 
     @property
     def dated(self) -> Formula:
         return self.ordered != ""
+
+    @rule("Stage", u.INDEX)
+    def stage(self) -> Formula:
+        """1: signed. 2: to be signed now, in the first quarter. 3: planned, and to be looked at again."""
+        return if_(self.active, if_(self.signed == u.YES, SIGNED, if_(self.placed > 1, PLANNED, TO_SIGN)), 0)
+
+    @rule("Status", u.TEXT)
+    def status(self) -> Formula:
+        """Only the first quarter's orders are to be signed now."""
+        return choose(self.stage + 1, "", "Signed", "Sign now", "Planned")
+
+    @property
+    def what_if_index(self) -> Formula:
+        return if_(self.signed == u.YES, 1 + Assumptions.price_change, 1)
 
     @rule("Quarter ordered", u.INDEX)
     def placed(self) -> Formula:
@@ -295,8 +343,8 @@ class Order(Commitment, title="Orders", prefix="order"):
 
     @rule("Placed before the plan", u.COUNT)
     def early(self) -> Formula:
-        """1 if it must already have been placed when the plan starts."""
-        return if_(self.active & (self.placed < 1), 1, 0)
+        """1 if it must already have been placed when the plan starts, and is not marked as signed."""
+        return if_((self.stage == TO_SIGN) & (self.placed < 1), 1, 0)
 
     @rule("Flag", u.TEXT)
     def flag(self) -> Formula:
@@ -304,7 +352,8 @@ class Order(Commitment, title="Orders", prefix="order"):
         rack = self.plan_gpu.gpu.gpus_per_rack
         in_part = when(self.active, when(known(rack), when(mod(self.count, rack) > 0, "Not whole racks")))
         late = if_(self.first > Horizon.quarters, "Arrives after the plan", in_part)
-        timing = if_(self.early > 0, "Placed before the plan starts", late)
+        loose = (self.stage == SIGNED) & ~known(self.price)
+        timing = if_(self.early > 0, "Placed before the plan starts", if_(loose, "Type the signed price", late))
         return if_(self.incomplete > 0, self.fault, if_(self.unpriced > 0, "No price", timing))
 
     @rule("Sort key", u.AMOUNT)

@@ -11,6 +11,10 @@ from planner.rules.plan.profiles import Profile
 USERS = "users at once"
 
 
+def case_change(case: Formula) -> Formula:
+    return if_(case == "low", Assumptions.low_demand, if_(case == "high", Assumptions.high_demand, 0))
+
+
 class Stated(Table, title="Demand stated by quarter", prefix="stated"):
     demand = Input(
         "Demand, where you give a figure", u.DEMAND, "Replaces the growth trend for that quarter alone.",
@@ -53,8 +57,7 @@ class Load(Table, title="Loads", prefix="load"):
     @rule("Demand", u.DEMAND)
     def demand(self) -> Formula:
         """In the service's own measure, in the chosen case."""
-        case = Assumptions.demand
-        change = if_(case == "low", Assumptions.low_demand, if_(case == "high", Assumptions.high_demand, 0))
+        change = case_change(Assumptions.demand)
         return if_(
             self.is_fixed, round_up(self.base_demand), self.base_demand * (1 + change) * (1 + Assumptions.demand_change)
         )

@@ -1,12 +1,15 @@
 """For each GPU type and quarter: need against commitments, the shortfall rented on demand, and the cost."""
 
+from functools import reduce
+from operator import add
+
 from planner.formula import Cell, Formula, Key, Table, if_, known, max_, min_, round_, rule, total, when
 from planner.formula.values import SHOWN_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.services import PlanGpu
 from planner.rules.inputs.timeline import Period, rental_index
-from planner.rules.plan.commitments import Commitment, Holding, Order
+from planner.rules.plan.commitments import PLANNED, Commitment, Holding, Order
 from planner.rules.plan.ledgers import of_both_ledgers, of_ledger
 from planner.rules.plan.needs import Need
 
@@ -100,7 +103,7 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
         """The shortfall is kept for the hours that are assumed, but never for fewer than the load needs."""
         return max_((needed - committed) * Assumptions.on_demand_hours, needed * self.hours_share - committed, 0)
 
-    def _rent_of(self, needed: Formula, committed: Formula) -> Formula:
+    def rent_of(self, needed: Formula, committed: Formula) -> Formula:
         return if_(known(self.gpu_rent_usd), self._average_rented(needed, committed) * self.gpu_rent_usd, 0)
 
     @rule("Share of the hours that they are paid for", u.SHARE)
@@ -109,18 +112,18 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
         paid = self.needed - self.on_demand + self._average_rented(self.needed, self.committed)
         return if_(self.needed > 0, paid / self.needed, 1)
 
-    def _lacks_rent(self, gpus: Formula) -> Formula:
+    def lacks_rent(self, gpus: Formula) -> Formula:
         return if_((gpus > 0) & ~known(self.gpu_rent_usd), 1, 0)
 
     @rule("Missing prices", u.COUNT)
     def unpriced(self) -> Formula:
         """How many prices this quarter needs and does not have."""
-        return self._lacks_rent(self.on_demand) + self._of_both("unpriced")
+        return self.lacks_rent(self.on_demand) + self._of_both("unpriced")
 
     @rule("On-demand rent", u.USD)
     def on_demand_usd(self) -> Formula:
         """For the GPUs that commitments do not cover, and no fewer hours than the load needs."""
-        return self._rent_of(self.needed, self.committed)
+        return self.rent_of(self.needed, self.committed)
 
     @rule("Reserved rent paid", u.USD)
     def rent_usd(self) -> Formula:
@@ -162,25 +165,53 @@ class Fleet(Table, title="Fleet workings", prefix="fleet"):
         """The expense of a type of GPU that nobody needs in this quarter."""
         return if_(self.needed > 0, 0, self.expense_usd)
 
-    @rule("Change in rent: low", u.USD)
-    def low_usd(self) -> Formula:
-        """With the same orders, at the fast end of the range."""
-        return self._rent_of(self.needed_low, self.committed) - self.on_demand_usd
+    def _planned(self, *amounts: str) -> Formula:
+        position, planned = self.plan_gpu.position, Order.stage == PLANNED
+        return reduce(add, (of_ledger(Order, amount, position, self.period.position, planned) for amount in amounts))
 
-    @rule("Change in rent: high", u.USD)
-    def high_usd(self) -> Formula:
-        """With the same orders, at the slow end of the range."""
-        return self._rent_of(self.needed_high, self.committed) - self.on_demand_usd
+    @rule("From planned orders", u.GPUS)
+    def planned(self) -> Formula:
+        """Those that are neither signed nor of the first quarter."""
+        return self._planned("gpus")
+
+    @rule("Planned orders: paid as they are used", u.USD)
+    def planned_operating_usd(self) -> Formula:
+        """Rent and running costs."""
+        return self._planned("rent_usd", "upkeep_usd")
+
+    @rule("Planned orders: paid ahead", u.USD)
+    def planned_upfront_usd(self) -> Formula:
+        """Purchases and prepayments."""
+        return self._planned("purchase_usd", "prepayment_usd")
+
+    @rule("Planned orders: written off", u.USD)
+    def planned_written_off_usd(self) -> Formula:
+        """Depreciation and prepayments used."""
+        return self._planned("depreciation_usd", "amortisation_usd")
+
+    @rule("Need that the orders were planned for", u.GPUS)
+    def planned_for(self) -> Formula:
+        """This plan's own, unless it is a what-if on another."""
+        return self.needed
+
+    def beyond_firm(self, needed: Formula) -> Formula:
+        """The need that holdings, signed orders and those of the first quarter leave, weighed by the planned GPUs."""
+        return self.planned * max_(needed - self.committed + self.planned, 0)
+
+    @rule("Planned GPUs, times the need that is open", u.AMOUNT)
+    def planned_weight(self) -> Formula:
+        """Planned orders grow or shrink with the sum of this."""
+        return self.beyond_firm(self.planned_for)
 
     @rule("Rent avoided by the orders", u.USD)
     def avoided_usd(self) -> Formula:
         """What their GPUs would cost on demand, as far as they are needed."""
-        return self._rent_of(self.needed, self.held) - self.on_demand_usd
+        return self.rent_of(self.needed, self.held) - self.on_demand_usd
 
     @rule("Cannot be rented", u.COUNT)
     def unrentable(self) -> Formula:
         """1 if the range, or the comparison with renting, needs an on-demand price that is missing."""
-        return self._lacks_rent(max_(self.needed - self.held, self.needed_high - self.committed))
+        return self.lacks_rent(max_(self.needed - self.held, self.needed_high - self.committed))
 
     @rule("Expense of the orders", u.USD)
     def orders_usd(self) -> Formula:

@@ -13,10 +13,10 @@ def counts_in(row: Commitment, amount: str, quarter: Formula) -> tuple[Formula, 
     return row.first <= quarter, row.cell(COUNTS_UNTIL.get(amount, "last")) >= quarter
 
 
-def of_ledger(ledger: type[Commitment], amount: str, plan_gpu: Formula, quarter: Formula) -> Formula:
+def of_ledger(ledger: type[Commitment], amount: str, plan_gpu: Formula, quarter: Formula, *only: Formula) -> Formula:
     """The sum of an amount over the holdings or the orders of one of the plan's GPUs, in a quarter."""
     rows = ledger()
-    return total(rows.cell(amount), rows.plan_gpu.position == plan_gpu, *counts_in(rows, amount, quarter))
+    return total(rows.cell(amount), rows.plan_gpu.position == plan_gpu, *counts_in(rows, amount, quarter), *only)
 
 
 def of_both_ledgers(amount: str, plan_gpu: Formula, quarter: Formula) -> Formula:

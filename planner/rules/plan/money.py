@@ -6,6 +6,7 @@ from planner.formula import (
     Cell,
     Formula,
     Rule,
+    Supplied,
     Table,
     Unit,
     column_of,
@@ -59,6 +60,11 @@ class Cost(Table, title="Costs", prefix="cost"):
         """Paid to providers of hosted models."""
         return total(Need.tokens_usd, Need.period.position == self.number)
 
+    @rule("Tokens bought, discounted", u.USD)
+    def discounted_tokens_usd(self) -> Formula:
+        """At their worth at the plan's start."""
+        return self.tokens_usd * self.period.discount
+
     @rule("Paid as it is used", u.USD)
     def operating_usd(self) -> Formula:
         """Rent, running costs and tokens: cash and expense alike."""
@@ -89,15 +95,14 @@ class Cost(Table, title="Costs", prefix="cost"):
         """Cash, at its worth at the plan's start."""
         return when(self.complete, self.cash * self.period.discount)
 
-    @rule("Cash: low", u.USD)
-    def cash_low(self) -> Formula:
-        """With the same orders, if every service runs at the fast end of its 80% range."""
-        return when(self.complete, self.cash + self[Fleet.low_usd])
+    cash_low = Supplied("Cash: low", u.USD, "The quarter's part of the low end of the total's 80% range.")
+    cash_high = Supplied("Cash: high", u.USD, "The quarter's part of the high end of the total's 80% range.")
 
-    @rule("Cash: high", u.USD)
-    def cash_high(self) -> Formula:
-        """With the same orders, if every service runs at the slow end of its 80% range."""
-        return when(self.complete, self.cash + self[Fleet.high_usd])
+    @rule("Cash that could be avoided", u.USD)
+    def open_usd(self) -> Formula:
+        """Tokens, on-demand rent and planned orders."""
+        planned = self.of_fleet(Fleet.planned_operating_usd) + self.of_fleet(Fleet.planned_upfront_usd)
+        return self.tokens_usd + self[Fleet.on_demand_usd] + planned
 
     @rule("Budget", u.USD)
     def budget(self) -> Formula:
@@ -159,8 +164,8 @@ class Cost(Table, title="Costs", prefix="cost"):
 _SUMMED = (
     Fleet.needed, Fleet.needed_low, Fleet.needed_high, Fleet.held, Fleet.arrived, Fleet.committed, Fleet.on_demand,
     Fleet.idle, Fleet.power_kw, Fleet.on_demand_usd, Fleet.rent_usd, Fleet.running_usd, Fleet.purchases_usd,
-    Fleet.prepayments_usd, Fleet.depreciation_usd, Fleet.amortisation_usd, Fleet.unallocated_usd, Fleet.low_usd,
-    Fleet.high_usd, Fleet.saving_usd, Fleet.unpriced,
+    Fleet.prepayments_usd, Fleet.depreciation_usd, Fleet.amortisation_usd, Fleet.unallocated_usd,
+    Fleet.saving_usd, Fleet.unpriced,
 )  # fmt: skip
 for _cell in _SUMMED:
     _column = column_of(_cell)

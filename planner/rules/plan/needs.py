@@ -2,10 +2,11 @@
 
 from planner.formula import Formula, if_, known, max_, min_, otherwise, round_down, round_up, rule, when
 from planner.rules import units as u
-from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.assumptions import Assumptions, Guard
 from planner.rules.inputs.hardware import AUTO, SPLIT, TOGETHER
 from planner.rules.inputs.services import RETIRED
 from planner.rules.plan.lending import NeedLending
+from planner.rules.plan.pools import Share
 from planner.rules.words import split_words
 
 AS_TESTED = "as tested"
@@ -179,3 +180,24 @@ class Need(NeedLending, title="Needs", prefix="need"):
     def tokens_usd(self) -> Formula:
         """Paid to providers of hosted models."""
         return if_(self.hosted, self.token_bill_usd, 0)
+
+    @rule("Own load test's row", u.INDEX)
+    def own_test(self) -> Formula:
+        """The one for this quarter's phase, whatever its pool's leader."""
+        return self.beside(Share).test.position
+
+    @rule("Worth of a GPU", u.USD)
+    def gpu_worth_usd(self) -> Formula:
+        """Its on-demand rent for the quarter, by which errors in speed are weighed. 0 if it has no range or price."""
+        price = otherwise(self.plan_gpu.price.on_demand_usd, 0)
+        return if_(self.on_own_gpus, price * Guard.quarter_hours, 0)
+
+    @rule("More, if slow", u.USD)
+    def slow_usd(self) -> Formula:
+        """At that worth."""
+        return if_(self.on_own_gpus, max_(self.gpus_high - self.gpus, 0) * self.gpu_worth_usd, 0)
+
+    @rule("Less, if fast", u.USD)
+    def fast_usd(self) -> Formula:
+        """At that worth."""
+        return if_(self.on_own_gpus, max_(self.gpus - self.gpus_low, 0) * self.gpu_worth_usd, 0)

@@ -67,7 +67,7 @@ class NeedReplicas(Table):
         """Of the replicas that it runs on, by load. All of them, if it is in no pool."""
         return self.beside(Share).share
 
-    def _on_tested_replicas(self, capacity: Formula, replica_gpus: Formula) -> Formula:
+    def on_tested_replicas(self, capacity: Formula, replica_gpus: Formula) -> Formula:
         replicas = replicas_for(self.load.sized_load / self.share, capacity) + self.profile.spare_replicas
         return replicas * replica_gpus
 
@@ -75,7 +75,7 @@ class NeedReplicas(Table):
     def pool_gpus(self) -> Formula:
         """By its load test or its estimate; 0 outside a pool."""
         capacity = self.beside(Share).test.capacity
-        tested = self._on_tested_replicas(capacity, self.profile.service.measured_gpus)
+        tested = self.on_tested_replicas(capacity, self.profile.service.measured_gpus)
         return if_(self.group > 0, if_(known(capacity), tested, self.estimated_pool_gpus), 0)
 
     @rule("Its pool's GPUs in a region, by its own estimate", u.GPUS)
@@ -112,7 +112,7 @@ class NeedReplicas(Table):
         return otherwise(self.test.service.measured_gpus, 0)
 
     def _tested_gpus(self, capacity: Formula) -> Formula:
-        return when(known(capacity), self._on_tested_replicas(capacity * self.exchange, self.measured_gpus))
+        return when(known(capacity), self.on_tested_replicas(capacity * self.exchange, self.measured_gpus))
 
     @rule("GPUs in a region, by the load test", u.GPUS)
     def tested_gpus(self) -> Formula:

@@ -28,6 +28,7 @@ from planner.rules.inputs.services import FIXED, Api, PlanGpu
 from planner.rules.inputs.timeline import Horizon
 from planner.rules.plan.chargeback import Charge
 from planner.rules.plan.profiles import Profile
+from planner.rules.words import short_dollars
 
 
 class BuyOrRent(Table, title="Buy or rent", prefix="buying"):
@@ -149,6 +150,19 @@ class ServiceTotal(Table, title="Self-host or API", prefix="hosting"):
         """On price alone: quality, privacy and staff time are not counted."""
         verdict = if_(self.own_usd <= self.api_usd, "self-host", "by the token")
         return when(known(self.own_usd) & known(self.api_usd), verdict)
+
+    @rule("Is asked about", u.COUNT)
+    def asked(self) -> Formula:
+        """1 if the service names a hosted model, and can be priced both ways."""
+        service = self.profile.service
+        return if_((self.cheaper != "") & ((service.compare_with != "") | (service.api != "")), 1, 0)
+
+    @rule("The comparison", u.TEXT)
+    def sentence(self) -> Formula:
+        """Empty unless it is asked about."""
+        own, hosted = short_dollars(self.own_usd), short_dollars(self.api_usd)
+        verdict = join(self.service, " costs ", if_(self.own_usd <= self.api_usd, "less", "more"), " on its own GPUs (")
+        return when(self.asked > 0, join(verdict, own, ") than as ", self.api, " (", hosted, ")."))
 
     @link(Charge, "Last busy quarter's row")
     def latest(self) -> Formula:

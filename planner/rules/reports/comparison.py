@@ -8,6 +8,9 @@ class Comparison(Table, title="Comparison", prefix="case"):
     case = Given("Case", u.TEXT, "The first one is the base.")
     orders = Given("Orders", u.TEXT, "Held as in the base plan, or proposed afresh for this case.")
     cash = Given("Cash", u.USD, "Over the whole plan.")
+    left_to_pay = Given("Left to pay afterwards", u.USD, "What is committed beyond the plan's last quarter.")
+    left_to_pay_held = Given("Left to pay, orders held", u.USD, "If we commit to the base plan's orders.")
+    left_to_pay_proposed = Given("Left to pay, orders proposed", u.USD, "If we see it coming, and order for it.")
     expense = Given("Expense", u.USD, "Over the whole plan.")
     peak_gpus = Given("GPUs at the peak", u.GPUS, "The most that any quarter needs.")
     cash_held = Given("Cash, orders held", u.USD, "If we commit to the base plan's orders, and this happens.")
@@ -27,6 +30,11 @@ class Comparison(Table, title="Comparison", prefix="case"):
     def cash_change(self) -> Formula:
         """Positive if the case costs more."""
         return self._change("cash")
+
+    @rule("Left to pay against the base", u.USD)
+    def left_change(self) -> Formula:
+        """Positive if the case commits more beyond the plan."""
+        return self._change("left_to_pay")
 
     @rule("Expense against the base", u.USD)
     def expense_change(self) -> Formula:

@@ -3,9 +3,10 @@
 from functools import reduce
 from operator import add
 
-from planner.formula import Formula, Scalars, abs_, count, if_, join, least, rule, total, when
+from planner.formula import Formula, Scalars, abs_, count, greatest, if_, join, least, round_, rule, total, when
+from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
-from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.assumptions import Assumptions, Odds
 from planner.rules.inputs.prices import Price
 from planner.rules.plan.chargeback import Chargeback
 from planner.rules.plan.commitments import PRICE_DIVIDE_USD, Commitment, Holding, Order
@@ -17,6 +18,7 @@ from planner.rules.plan.needs import Need
 from planner.rules.plan.pools import Share
 from planner.rules.plan.profiles import Profile
 from planner.rules.plan.waits import Peak
+from planner.rules.reports.dues import Due
 from planner.rules.reports.plan_summary import Totals, Trouble, plan_sum
 
 DOLLARS = "USD"
@@ -48,6 +50,11 @@ class PlanChecks(Scalars, title="Checks on the plan", prefix="check"):
     def limits(self) -> Formula:
         """Limits on cash, power or supply that a quarter passes. They are on the Demand sheet."""
         return total(QuarterUse.passed) + total(GpuUse.passed)
+
+    @rule("Odds add up to no more than 100%", u.COUNT)
+    def odds(self) -> Formula:
+        """Those of the low and high cases, and of any what-ifs. They are on the Inputs sheet."""
+        return if_(round_(Odds.low + Odds.high + Odds.what_ifs, NOISE_DIGITS) > 1, 1, 0)
 
     @rule("The exchange rate suits the currency", u.COUNT)
     def currency(self) -> Formula:
@@ -181,6 +188,13 @@ class PlanAlerts(Scalars, title="Alerts on the plan", prefix="alert"):
     def early_orders(self) -> Formula:
         """Make sure that they really have been placed."""
         return total(Order.early)
+
+    @rule("Payments too late for the table of commitments", u.COUNT)
+    def late_payments(self) -> Formula:
+        """Holdings and orders that pay after its last quarter. A rebuild makes it longer."""
+        last = greatest(Due.number)
+        rents = count(Holding.rent_usd > 0, Holding.last > last) + count(Order.rent_usd > 0, Order.last > last)
+        return rents + count(Order.first > last)
 
     @rule("Holdings that ended before the plan", u.COUNT)
     def ended_holdings(self) -> Formula:

@@ -5,6 +5,7 @@ from planner.formula import (
     Formula,
     Scalars,
     Table,
+    after_first,
     count,
     find,
     fixed,
@@ -22,15 +23,18 @@ from planner.formula import (
     when,
 )
 from planner.rules import units as u
-from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.assumptions import CAUTIOUS, Assumptions
 from planner.rules.inputs.prices import RESERVED_1Y
 from planner.rules.inputs.timeline import Horizon, Period
-from planner.rules.plan.commitments import Holding, Order
+from planner.rules.plan.commitments import TO_SIGN, Holding, Order
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.money import Cost
 from planner.rules.plan.needs import Need
 from planner.rules.plan.profiles import Profile
-from planner.rules.words import percent, short_dollars
+from planner.rules.reports.alternatives import ServiceTotal
+from planner.rules.reports.futures import left_to_pay_usd, legacy_usd, plan_is_complete
+from planner.rules.reports.spread import Spread
+from planner.rules.words import change_words, percent, short_dollars
 
 
 def plan_sum(fleet_column: Cell) -> Formula:
@@ -92,6 +96,11 @@ class OrderLine(Table, title="Orders by date", prefix="line"):
         term = if_(order.owned, "", if_(order.term == RESERVED_1Y, " for 1 year", " for 3 years"))
         return self._shown(join(if_(order.owned, "Buy ", "Reserve "), fixed(order.gpus), " × ", order.gpu, term))
 
+    @rule("Status", u.TEXT)
+    def status(self) -> Formula:
+        """Only the first quarter's orders are to be signed now."""
+        return self._shown(self.order.status)
+
     @rule("In service", u.QUARTER)
     def in_service(self) -> Formula:
         """The first quarter in which it serves."""
@@ -107,7 +116,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
     @rule("Complete", u.FLAG)
     def complete(self) -> Formula:
         """Whether every quarter has a total."""
-        return count(Cost.cash >= 0) == Horizon.quarters
+        return plan_is_complete()
 
     def _whole(self, column: Cell) -> Formula:
         return when(self.complete, total(column))
@@ -119,12 +128,12 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
 
     @rule("Cash: low", u.USD)
     def cash_low(self) -> Formula:
-        """With the same orders, if every service runs at the fast end of its 80% range."""
+        """The low end of the 80% range, over demand and speed, with later orders free to follow."""
         return self._whole(Cost.cash_low)
 
     @rule("Cash: high", u.USD)
     def cash_high(self) -> Formula:
-        """With the same orders, if every service runs at the slow end of its 80% range."""
+        """The high end of that range."""
         return self._whole(Cost.cash_high)
 
     @rule("Expense", u.USD)
@@ -149,15 +158,19 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
 
     @rule("Net cost", u.USD)
     def net_cost_usd(self) -> Formula:
-        """Discounted cash, less the discounted value left at the end. Proposed orders make this least."""
-        return when(self.complete, self.discounted_cash - self.closing_usd * Period(Horizon.quarters).discount)
+        """Discounted cash, and the cost of what is left behind. Proposed orders make this least, over the cases."""
+        return when(self.complete, self.discounted_cash + legacy_usd())
 
-    @rule("Still to pay after the plan", u.USD)
+    @rule("Left to pay afterwards", u.USD)
     def later_usd(self) -> Formula:
         """Rent and purchases that are committed beyond the last quarter. Empty if one of them has no price."""
-        unpriced = total(Holding.unpriced, Holding.last > Horizon.quarters)
-        unpriced += total(Order.unpriced, Order.last > Horizon.quarters)
-        return when(unpriced == 0, total(Holding.later_usd) + total(Order.later_usd))
+        return left_to_pay_usd()
+
+    @rule("To sign now", u.USD)
+    def to_sign_usd(self) -> Formula:
+        """The whole value of the first quarter's orders. Empty if one of them has no price."""
+        now = Order.stage == TO_SIGN
+        return when(total(Order.unpriced, now) == 0, total(Order.value_usd, now))
 
     @rule("GPUs still committed after the plan", u.GPUS)
     def later_gpus(self) -> Formula:
@@ -194,18 +207,57 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
 
     @rule("The range", u.TEXT)
     def range_words(self) -> Formula:
-        """Empty if nothing is estimated."""
+        """Empty if neither demand nor speed is in doubt."""
         ranged = join(" (likely ", short_dollars(self.cash_low), " to ", short_dollars(self.cash_high), ")")
         return when(self.complete, when(self.cash_high - self.cash_low >= 1, ranged))
 
+    @rule("Demand that is switched on", u.TEXT)
+    def demand_words(self) -> Formula:
+        """Any other case than the base, and any change to all demand."""
+        case = when(Assumptions.demand != "base", join(", the ", Assumptions.demand, " demand case"))
+        return join(case, change_words(", demand", Assumptions.demand_change))
+
+    @rule("All that is switched on", u.TEXT)
+    def switched_on(self) -> Formula:
+        """Each part starts with a comma."""
+        what_if = when(Horizon.case != "", join(", the what-if '", Horizon.case, "'"))
+        cautious = when(Assumptions.estimate == CAUTIOUS, ", cautious speeds")
+        return join(what_if, self.demand_words, change_words(", GPU prices", Assumptions.price_change), cautious)
+
+    @rule("Worth of the ask", u.TEXT)
+    def worth_words(self) -> Formula:
+        """The whole value of what is to be signed now."""
+        return when(known(self.to_sign_usd), join(", worth ", short_dollars(self.to_sign_usd)))
+
+    @rule("The ask", u.TEXT)
+    def ask_words(self) -> Formula:
+        """What to sign now."""
+        orders = count(Order.stage == TO_SIGN)
+        sign = join("Sign ", orders, if_(orders == 1, " order", " orders"), " now", self.worth_words, ". ")
+        return if_(orders > 0, sign, "Sign nothing now. ")
+
+    @rule("What is left afterwards", u.TEXT)
+    def later_words(self) -> Formula:
+        """If every planned order is placed."""
+        return when(
+            self.complete,
+            join(if_(self.later_usd > 0, short_dollars(self.later_usd), "nothing"), " to pay afterwards."),
+        )
+
     @rule("The answer", u.TEXT)
     def headline(self) -> Formula:
-        """The plan in a sentence."""
+        """The ask, the plan's cash and what it leaves to pay, under any case or what-if that is switched on."""
         sentence = join(
-            "From ", Horizon.start, " to ", Period(Horizon.quarters).name, " this plan needs up to ",
-            fixed(self.peak_gpus), " GPUs and ", short_dollars(self.cash), " in cash", self.range_words, ".",
+            self.ask_words, "From ", Horizon.start, " to ", Period(Horizon.quarters).name, " the plan takes ",
+            short_dollars(self.cash), " in cash", self.range_words, " for up to ", fixed(self.peak_gpus),
+            " GPUs, and leaves ", self.later_words,
         )  # fmt: skip
-        return if_(self.complete, sentence, self.gap_words)
+        return join(self.case_words, if_(self.complete, sentence, self.gap_words))
+
+    @rule("Case that is switched on", u.TEXT)
+    def case_words(self) -> Formula:
+        """Empty for the base plan."""
+        return when(self.switched_on != "", join("Switched on:", after_first(self.switched_on), ". "))
 
     @rule("Quarters with a budget", u.TEXT)
     def budgeted_words(self) -> Formula:
@@ -216,11 +268,20 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
 
     @rule("Budget", u.TEXT)
     def budget_words(self) -> Formula:
-        """The gap to the budget."""
+        """The gap to the budget, if there is one."""
+        return if_(count(Cost.budget >= 0) > 0, self.gap_to_budget_words, "No budget is given.")
+
+    @rule("Gap to the budget", u.TEXT)
+    def gap_to_budget_words(self) -> Formula:
+        """In all, and by quarter."""
         gap = join(short_dollars(self.budget_gap), if_(self.budget_gap < 0, " over", " under"), self.budgeted_words)
         over = count(Cost.budget_gap < 0)
         quarters = if_(over == 0, "No quarter is over.", join("Quarters over budget: ", over, "."))
-        return if_(known(self.budget_gap), join("Cash is ", gap, ". ", quarters), "No gap can be shown.")
+        return if_(
+            known(self.budget_gap),
+            join("Cash is ", gap, ". ", quarters),
+            "No gap can be shown.",
+        )
 
     @rule("Why these orders", u.TEXT)
     def saving_words(self) -> Formula:
@@ -257,7 +318,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         fragile = joined(Trouble.fragile, ", ")
         missed = when(fragile != "", join(", and ", fragile, " would miss its target"))
         slow = join(
-            "If servers prove slow, the peak needs ", fixed(extra), " more GPUs", missed, ". Load-test before you sign."
+            "If all servers prove slow, the peak grows by ", fixed(extra), " GPUs", missed, ". ", Spread.test_words
         )
         return if_((plan_sum(Fleet.needed_high) > plan_sum(Fleet.needed)) | (fragile != ""), slow, self.sure_words)
 
@@ -269,6 +330,18 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
             "GPUs are sized for the slow end of the range.",
             "No GPU count rises if estimated speeds prove slow.",
         )
+
+    @link(ServiceTotal, "First service that is compared")
+    def compared(self) -> Formula:
+        """0 if none names a hosted model."""
+        return least(ServiceTotal.number, ServiceTotal.asked > 0)
+
+    @rule("Host or buy", u.TEXT)
+    def hosting_words(self) -> Formula:
+        """For the first two services that name a hosted model."""
+        second = least(ServiceTotal.number, ServiceTotal.asked > 0, ServiceTotal.number > self.compared.position)
+        both = join(self.compared.sentence, when(second > 0, join(" ", ServiceTotal(second).sentence)))
+        return if_(self.compared.position > 0, both, "See the sheet Self-host or API.")
 
     @rule("Supply", u.TEXT)
     def supply_words(self) -> Formula:

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.formula import Cell, Formula, Rule, Term, ceiling, min_, mod, round_down, round_up, rule
+from planner.formula import Cell, Formula, Rule, Table, Term, ceiling, min_, mod, round_down, round_up, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
 from planner.rules.serving.capacity import NEXT_TO_NOTHING
 from planner.rules.serving.deployments import Deployment
-from planner.rules.serving.modes import Served
 
 # A search's result is a number of GPUs, with the layout's number in sixteenths, so that a tie goes to the first.
 PLACES = 16
 NEVER_GPUS = 1e12  # a result is past this if no layout can serve
+SPLIT_SHARE = 0.8  # split serving is harder to run, so `auto` takes it only for this share of the GPUs, or less
 
 
 def replicas_for(load: Formula, capacity: Formula) -> Formula:
@@ -29,7 +29,7 @@ def place_found(result: Formula) -> Formula:
     return mod(result, 1) * PLACES
 
 
-class Searched(Served):
+class Searched(Table):
     """A row that puts a load, of more than 0 and without float noise, on a deployment."""
 
     if TYPE_CHECKING:  # declared by each table that is sized
@@ -77,6 +77,9 @@ class Searched(Served):
     def rate_gpus_at(self, per_load: Formula) -> Formula:
         """Whole prefill replicas for a rate of requests, and the pool's spares. No decode layout changes these."""
         return (round_up(self.sized_load * self.readers_for(per_load)) + self.spare_replicas) * self.reader_gpus
+
+    def prefers_split(self, split: Formula, together: Formula) -> Formula:
+        return self.deployment.must_split | ((split < NEVER_GPUS) & (split <= together * SPLIT_SHARE))
 
     @property
     def as_together(self) -> Cell:
@@ -162,8 +165,10 @@ def _slow_for_rate(row: Searched) -> Formula:
 _ALL = range(1, len(LAYOUTS) + 1)
 SEARCHES = (
     Search("as_together", "Search together", _together, _ALL, 4),
-    Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4),
     Search("as_split", "Search split", _split, WITHOUT_PIPELINES, 2, _for_rate),
+)
+SLOW_SEARCHES = (
+    Search("slow_as_together", "Search together if slow", _slow_together, _ALL, 4),
     Search("slow_as_split", "Search split if slow", _slow_split, WITHOUT_PIPELINES, 2, _slow_for_rate),
 )
 for _search in SEARCHES:

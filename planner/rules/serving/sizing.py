@@ -6,26 +6,23 @@ from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS, SPLIT, TOGETHER, Layout
 from planner.rules.serving.candidates import Candidate
 from planner.rules.serving.capacity import CAUTION, slowness_at
-from planner.rules.serving.searches import NEVER_GPUS, Searched, gpus_found, place_found
+from planner.rules.serving.modes import Served
+from planner.rules.serving.searches import NEVER_GPUS, SLOW_SEARCHES, Searched, declare_search, gpus_found, place_found
 from planner.rules.serving.verdicts import Verdict
 
 LIMITS = ("memory", "engine limit", "speed target", "first word")
 MEMORY, ENGINE_LIMIT, SPEED_TARGET, FIRST_WORD = range(1, len(LIMITS) + 1)
-SPLIT_SHARE = 0.8  # split serving is harder to run, so `auto` takes it only for this share of the GPUs, or less
 
 
-class Sized(Searched):
+class Sized(Searched, Served):
     @property
     def verdict(self) -> Verdict:
         return self.deployment.beside(Verdict)
 
-    def _prefers_split(self, split: Formula, together: Formula) -> Formula:
-        return self.deployment.must_split | ((split < NEVER_GPUS) & (split <= together * SPLIT_SHARE))
-
     @rule("Is split", u.FLAG)
     def splits(self) -> Formula:
         """Whether that is asked for, or is allowed and saves a fifth of the GPUs."""
-        return self._prefers_split(gpus_found(self.as_split), gpus_found(self.as_together))
+        return self.prefers_split(gpus_found(self.as_split), gpus_found(self.as_together))
 
     @property
     def _found(self) -> Formula:
@@ -55,7 +52,7 @@ class Sized(Searched):
     def slow_gpus(self) -> Formula:
         """At the slow end of the 80% range; empty if no layout would then meet the targets."""
         split, together = gpus_found(self.slow_as_split), gpus_found(self.slow_as_together)
-        gpus = if_(self._prefers_split(split, together), split, together)
+        gpus = if_(self.prefers_split(split, together), split, together)
         return when(self.feasible & (gpus < NEVER_GPUS), max_(gpus, self.fewest_gpus))
 
     @link(Layout, "Chosen layout")
@@ -129,3 +126,7 @@ class Sized(Searched):
         most = if_(self.deployment.request.by_rate, LARGEST_INPUT, self.candidate.room)
         capacity = min_(self.replica_load * self.speed_up, most)
         return when(self.feasible, self.gpus_at(capacity, self.layout.gpus) + self.fast_prefill_gpus)
+
+
+for _search in SLOW_SEARCHES:
+    declare_search(Sized, _search)

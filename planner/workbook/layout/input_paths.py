@@ -8,7 +8,7 @@ from planner.engine.plan import Plan, applies, stated_path
 from planner.engine.result import Result
 from planner.formula import Input, Table
 from planner.rules.inputs.asks import Axes, Calculator, Selection
-from planner.rules.inputs.assumptions import Assumptions
+from planner.rules.inputs.assumptions import Assumptions, Odds
 from planner.rules.inputs.models import Model
 from planner.rules.inputs.services import Service
 from planner.rules.inputs.timeline import Period
@@ -21,6 +21,7 @@ from planner.scenario.validate import KeyPath
 LEDGERS: dict[type[Table], str] = {Holding: "holdings", Order: "orders"}
 CATALOGS = {table: section for section, table in EDITABLE_SECTIONS.items()}
 _SINGLE_ROWS: dict[type[Table], str] = {Assumptions: "assumptions", Calculator: "calculator", Selection: "compare"}
+_SINGLE_ROWS[Odds] = "odds"
 INPUT_TABLES = (*_SINGLE_ROWS, Axes, Service, Stated, Period, GpuLimit, *LEDGERS, *CATALOGS)
 
 

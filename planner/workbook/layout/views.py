@@ -93,9 +93,9 @@ def add_total(book: Book, sheet: Sheet, area: Area, cell: Cell, skip: int = 0, s
     sheet.widen(column, width_for(array([total]), unit))
 
 
-def table(book: Book, sheet: Sheet, row: int, cells: Sequence[Cell], rows: int) -> int:
+def table(book: Book, sheet: Sheet, row: int, cells: Sequence[Cell], rows: int, style: Style = BODY) -> int:
     """Some columns side by side under a header, the first in bold. Returns the row below."""
     for place, cell in enumerate(cells, start=1):
-        view(book, sheet, Area(row + 1, place, rows), cell, BODY.but(bold=place == 1))
+        view(book, sheet, Area(row + 1, place, rows), cell, style.but(bold=place == 1))
     right = [place for place, cell in enumerate(cells) if not column_of(cell).unit.is_text]
     return header(sheet, row, [header_text(column_of(cell)) for cell in cells], right=right) + rows

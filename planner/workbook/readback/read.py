@@ -11,6 +11,7 @@ from planner.engine.result import Result
 from planner.errors import InputError, InputWarning
 from planner.rules.grid.rows import GridRow
 from planner.rules.reports.plan_summary import Totals
+from planner.scenario.odds import without_lost_odds
 from planner.scenario.overrides import with_value
 from planner.scenario.scenario import Overrides, Scenario, build_scenario
 from planner.workbook.layout.book import name_of
@@ -65,7 +66,9 @@ def read_workbook(path: Path, overrides: Overrides = ()) -> Scenario:
         record = _record(saved)
         rename_cells(saved)
         reader = Reader(saved, Result(build_scenario(record.document, str(path), path.stem, record.catalog)))
-        raw = record.document | saved_cases(saved, reader.notes)
+        raw = without_lost_odds(record.document | saved_cases(saved, reader.notes))
+        if lost := record.document.get("odds", {}).keys() - raw.get("odds", {}).keys():
+            reader.notes.append(f"The odds of {', '.join(sorted(lost))} go with the cleared what-ifs.")
         for where, value in reader.changes():
             raw = with_value(raw, where, value)
         notes = [*reader.notes, *unknown_inputs(saved, record)]

@@ -9,12 +9,19 @@ from planner.workbook.layout import blocks, views
 from planner.workbook.layout.book import Book
 from planner.workbook.xlsx.charts import Source, bar_chart
 from planner.workbook.xlsx.pages import FIRST_ROW
-from planner.workbook.xlsx.sheet import Area
-from planner.workbook.xlsx.styles import BAND, BODY, MUTED, PLAIN
+from planner.workbook.xlsx.sheet import Area, Sheet
+from planner.workbook.xlsx.styles import BAND, BODY, HEADING, MUTED, PLAIN
 
 HOSTING_COLUMNS = (
     "service expense cost_per_k_requests cost_per_m_tokens own_usd api_usd cheaper daily_requests words api"
 )
+STALE_NAME, OUT_OF_DATE = "out_of_date", "Out of date: inputs have changed"
+STALE = PLAIN.but(bold=True, colour="bad", indent=1)
+
+
+def show_if_stale(book: Book, sheet: Sheet, row: int, column: int) -> None:
+    """In the heading of whatever is fixed at build time."""
+    sheet.put(row, column, "", HEADING.but(points=PLAIN.points, colour="bad"), lambda: f'{STALE_NAME}&""')
 
 
 def hosting_sheet(book: Book) -> None:
@@ -74,14 +81,9 @@ def sensitivity_sheet(book: Book) -> None:
     sheet.box(Area(FIRST_ROW, 1, 1, 2), "Total cash when this was worked out", MUTED)
     built = sheet.put(FIRST_ROW, 3, total, PLAIN.of(column_of(Totals.cash).unit))
     cash = book.spelt(Totals.cash)
-    stale = "Out of date: the inputs have changed since"
-    sheet.put(
-        FIRST_ROW,
-        4,
-        "",
-        PLAIN.but(bold=True, colour="bad", indent=1),
-        lambda: f'IF(IFERROR(ABS(N({cash()})-N({built.first}))<0.005,FALSE),"","{stale}")',
-    )
+    same = f"ABS(N({{}})-N({built.first}))<0.005"
+    flag = sheet.put(FIRST_ROW, 4, "", STALE, lambda: f'IF(IFERROR({same.format(cash())},FALSE),"","{OUT_OF_DATE}")')
+    book.define(STALE_NAME, sheet, flag)
     row = blocks.down(book, sheet, Swing, FIRST_ROW + 2)
     names, lower, higher = (book.places[Swing, name].area for name in ("name", "down_usd", "up_usd"))
     bars = [Source(sheet, lower, "At the lower value", "accent"), Source(sheet, higher, "At the higher value", "warn")]

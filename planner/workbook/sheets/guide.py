@@ -39,7 +39,8 @@ TERMS = {
         "It is harder to run, but can save many GPUs on a large model."
     ),
     "Guessing ahead": "Speculative decoding: a small draft model guesses some tokens, and the model checks them.",
-    "80% range": "Eight real runs in ten lie inside it. It covers the speed estimate only, not demand or prices.",
+    "80% range": "Eight outcomes in ten lie inside it. For a plan's cash it covers demand and speed, but not prices.",
+    "Planned order": "One for a later quarter. It is not signed now, and will be looked at again.",
     "Evidence": "Whether the model and GPU were measured, are similar to measured ones, or are extrapolated.",
 }
 LEFT_OUT = "Storage, network traffic, CPUs beyond the GPU servers, staff, software licences, tax and financing."

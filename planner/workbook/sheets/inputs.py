@@ -3,7 +3,7 @@
 from planner.engine.plan import Plan
 from planner.formula import Cell, Table, column_of
 from planner.rules.inputs.asks import GRID_AXES, Axes
-from planner.rules.inputs.assumptions import GRID_SECTIONS, PLAN_SECTIONS, Assumptions
+from planner.rules.inputs.assumptions import GRID_SECTIONS, PLAN_SECTIONS, Assumptions, CapacityAssumptions, Odds
 from planner.rules.inputs.logs import Log
 from planner.rules.inputs.prices import Price
 from planner.rules.inputs.services import Service
@@ -22,6 +22,7 @@ from planner.workbook.xlsx.styles import BODY, HEADER, INPUT, NOTE
 
 TYPE_HERE = "Type in the yellow cells, and everything else follows. A cell turns orange once it is changed."
 STATED_SERVICES = "stated_services"  # the defined name of the labels beside the figures
+ORDER_COLUMNS = "gpu count term ordered price prepaid signed status in_service ends price_usd value_usd flag"
 WAY_OF_SERVING = "serving layout draft_tokens accepted_tokens"
 SERVICE_LINES = {
     "What it runs": "model gpu weights kv_cache engine api",
@@ -55,7 +56,10 @@ def inputs_sheet(book: Book) -> None:
     for section in sections:
         blocks.band(sheet, row, section.title, 5)
         row = blocks.across(book, sheet, Assumptions, row + 1, {"": " ".join(section.inputs())}, explain=True) - 1
+        if section is CapacityAssumptions:
+            row = blocks.across(book, sheet, Odds, row, {"": "low high what_ifs"}, explain=True) - 1
     blocks.with_keys(book, sheet, Assumptions, 5)
+    blocks.with_keys(book, sheet, Odds, 5)
 
 
 def by_columns(book: Book, sheet: Sheet, table: type[Table], key: str, sections: blocks.Sections) -> None:
@@ -146,11 +150,9 @@ def _demand_unit(basis: str) -> str:
 def ledger_sheets(book: Book) -> None:
     about = "Add an order in an empty row, move one by changing its quarter, or cancel one by clearing its count."
     sheet = book.sheet("Orders", about, INPUTS)
-    blocks.ledger(
-        book, sheet, Order, FIRST_ROW, "gpu count term ordered price prepaid in_service ends price_usd value_usd flag"
-    )
+    blocks.ledger(book, sheet, Order, FIRST_ROW, ORDER_COLUMNS)
     sheet.widen(2, 16, 11, 14)
-    sheet.widen(12, 30)
+    sheet.widen(book.places[Order, "flag"].area.column, 30)
     book.highlight(sheet, book.places[Order, "flag"].area, "TRUE", colour="bad")
     sheet = book.sheet("Holdings", "GPUs that are already owned or reserved. " + TYPE_HERE, INPUTS)
     blocks.ledger(

@@ -111,7 +111,7 @@ def fleet_sheet(book: Book) -> None:
 def costs_sheet(book: Book) -> None:
     about = (
         "Cash is what leaves the bank. Expense is what the profit and loss account shows. "
-        "Low and high are the ends of the 80% range."
+        "Low and high add up to the ends of the total's 80% range."
     )
     sheet, row, width = _timeline_sheet(book, "Costs", about, with_total=True)
     shown = " ".join(COST_LINES.values()).replace("!", "").split()

@@ -14,6 +14,7 @@ from planner.rules.inputs.services import Api, PlanGpu, Team, Workload
 from planner.rules.inputs.timeline import Horizon
 from planner.rules.plan.chargeback import Charge, Chargeback
 from planner.rules.plan.demand import Load
+from planner.rules.plan.demand_cases import CaseEstimate, CaseNeed, DemandCase
 from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.limits import GpuUse, QuarterUse
@@ -27,9 +28,12 @@ from planner.rules.plan.prompts import Prompts
 from planner.rules.plan.queues import PhaseCandidate
 from planner.rules.plan.waits import Peak
 from planner.rules.reports.alternatives import ApiBill, ServiceTotal
+from planner.rules.reports.dues import Due, DueYear
+from planner.rules.reports.futures import Future, FutureFleet, FutureGpu
 from planner.rules.reports.grid_summary import Best, GridTotals, Pair, Shown
 from planner.rules.reports.plan_checks import PlanFaults
 from planner.rules.reports.plan_summary import OrderLine, Totals, Trouble
+from planner.rules.reports.spread import Draw, Exposure, Spread
 from planner.rules.reports.traffic import LogCapacity, LogPart
 from planner.rules.serving.candidates import Candidate, Prefill
 from planner.rules.serving.deployments import Deployment
@@ -71,13 +75,14 @@ WORKING_SHEETS: dict[str, tuple[type[Table], ...]] = {
     ),
     "Traffic workings": (Log, LogCapacity, LogPart),
     "Fleet workings": (PlanGpu, Fleet, GpuUse, QuarterUse, Chargeback, OrderLine),
+    "Futures": (DemandCase, Future, FutureGpu, FutureFleet, Exposure, Draw, Due, DueYear, CaseNeed, CaseEstimate),
     "Compare workings": (Pair, Best),
     "Deployments": (Combination, Request, Setup, TunedSetup, Deployment, Prefill, Verdict, Calculation),
     "Curves": (Curve, Point),
     "Replicas": (Replica,),
     "Candidates": (Candidate,),
 }
-SCALARS: tuple[type[Scalars], ...] = (Guard, Horizon, Totals, Shown, GridTotals, *CHECKS, PlanFaults, *ALERTS)
+SCALARS: tuple[type[Scalars], ...] = (Guard, Horizon, Totals, Spread, Shown, GridTotals, *CHECKS, PlanFaults, *ALERTS)
 NO_TYPING = "Nothing here is for typing. Row numbers are fixed at build time. The Glossary explains every column."
 
 

@@ -6,6 +6,7 @@
     hours_per_month: 500  # 1,500 a quarter and 6,000 a year
     discount_rate: 46.41%  # 10% a quarter, as 1.1 ** 4 = 1.4641
     rental_trend: 46.41%
+    use_after_plan: 100%  # futures.yaml has less
     life_years: 2
     residual_value: 20%
     lead_quarters_owned: 2

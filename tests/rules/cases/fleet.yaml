@@ -185,8 +185,6 @@ GPUs on demand are kept for part of the hours:
       row: {gpu: Alpha, quarter: 2027-Q2}
       expect:
         on_demand_usd: (80 - 20) * 6000 = 360,000
-        low_usd: 0  # a load test has no range
-        high_usd: 0
         avoided_usd: (80 - 7) * 6000 - 360000 = 78,000
 
 a need with no on-demand price:
@@ -210,6 +208,7 @@ the range of the need, with the same orders:
   scenario:
     <<: *setup
     plan: {start: 2027-Q1, quarters: 2}
+    odds: {low: 0%, high: 0%}
     ranges:
       calibrated: &range {slow: 2, fast: 0.8}
       measured: *range
@@ -232,18 +231,12 @@ the range of the need, with the same orders:
         needed: ceil(78 / 4) = 20
         needed_low: ceil(78 / 5) = 16
         needed_high: ceil(78 / 2) = 39
-        low_usd: (16 - 20) * 6000 = -24,000
-        high_usd: (39 - 20) * 6000 = 114,000
     - table: cost
       row: {quarter: 2027-Q2}
       expect:
         needed_low: ceil(38 / 5) = 8
         needed_high: ceil(38 / 2) = 19
-        low_usd: -6,000  # of the 10 expected only 1 is rented, and the 9 reserved are paid for anyway
-        high_usd: (19 - 10) * 6000 = 54,000
         cash: 9 * 4500 + 1 * 6000 = 46,500
-        cash_low: 9 * 4500 = 40,500
-        cash_high: 9 * 4500 + (19 - 9) * 6000 = 100,500
     - table: total
       expect:
         cash_low: 2 * 40500 + (16 - 9) * 6000 = 123,000

@@ -79,7 +79,7 @@ a plan across two fiscal years:
         expense: 23500 + 53500 + 29500 = 106,500
         discounted_cash: 51500 / 1.1 + 49500 / 1.1 ** 2 + 25500 / 1.1 ** 3 = 106,886
         closing_usd: 32000 - 3 * 4000 = 20,000
-        net_cost_usd: 51500 / 1.1 + 49500 / 1.1 ** 2 + (25500 - 20000) / 1.1 ** 3 = 91,860
+        net_cost_usd: 51500 / 1.1 + 49500 / 1.1 ** 2 + (25500 - 20000 / 2) / 1.1 ** 3 = 99,373
         budget_gap: 10500 - 1500 = 9,000
     - {table: check, expect: {currency: 0, years: 0}}
     - {table: alert, expect: {over_budget: 1}}

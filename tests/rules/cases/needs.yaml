@@ -394,3 +394,55 @@ work that can wait needs its average, and takes idle hours first:
     - {table: need, row: {load.service: training}, expect: {deferred_gpus: 3, step_gpus: 1, borrowed_gpus: 0, gpus: 3}}
     - {table: need, row: 4, expect: {borrowed_gpus: 0, gpus: 10}}  # nothing is idle in the second quarter
     - {table: fleet, expect: {needed: 34 + 4 + 3 = 41}}
+
+# A GPU costs 2,160 a quarter. The first service needs 42 GPUs, from 36 to 48. On its own GPU the small model carries
+# what the other does as TP 2, so the second needs 16 + 1, from 13 + 1 to 21 + 1. They share a GPU, and no model.
+errors in speed add up only as far as services share a model or a GPU:
+  scenario:
+    <<: *toy
+    plan: {start: 2027-Q1, quarters: 1}
+    assumptions: {headroom: 25%, hours_per_month: 720}
+    prices: {toy: {on_demand: 1}}
+    odds: {low: 0%, high: 0%}
+    services:
+      chat: {<<: *service, requests_per_second: 100, regions: 3}
+      other: {<<: *service, model: small, requests_per_second: 100, compare_with: gpt-5.4-mini}
+  checks:
+    - table: need
+      row: 2
+      expect: {own_test: 2, gpu_worth_usd: 2160, slow_usd: 5 * 2160 = 10800, fast_usd: 3 * 2160 = 6480}
+    - table: exposure
+      expect:
+        slow_usd: 6 * 2160 = 12960
+        fast_usd: 6 * 2160 = 12960
+        width_usd: 12 * 2160 = 25920
+        model: 94  # after the catalog's
+        gpu: 1
+        shared_usd: (12 + 20) / 2 * 2160 = 34560
+        variance: 12 * 16 * 2160**2 = 895,795,200
+        testable: floor((2 * 192 - 144) * 2160**2 / 1e6 + 0.5) = 1120
+    - table: spread
+      expect:
+        slow_usd: 11 * 2160 = 23760
+        fast_usd: 9 * 2160 = 19440
+        together: sqrt(12 * 16 + 8 * 14) / 20 = 0.87178
+        best_test: 1
+        test_words: {text: A load test of chat on toy}
+    - table: draw
+      row: 48  # the base case, at the 90th percentile
+      close: 1e-5
+      expect:
+        error_usd: (11 * 0.87178 + (1 - 0.87178) * 0.39894 / 1.28155 * (11 - 9)) * 2160 = 20,886
+        reach: 20885.9 / 23760 = 0.879
+        cash: 59 * 2160 + 20886 = 148,326
+    - {table: spread, expect: {above_usd: 20886}}
+    - table: case_estimate
+      row: {case.name: high}
+      expect:
+        group: (-1 - 1) * 3 + 3 = -3
+        sized_load: 100 / 3 * 1.25 * 1.3 = 54.17
+        fewest_gpus: (ceil(54.17 / 8.163) + 1) * 2 = 16
+    - {table: case_need, row: {case.name: high}, expect: {estimate: 3, gpus: 16 * 3 = 48}}
+    - {table: future_fleet, row: {future.case.name: high, future.speed: 1}, expect: {needed: 48 + 21 + 11 * 1.3 = 83.3}}
+    - {table: hosting, row: 2, expect: {asked: 1, sentence: {text: "other costs less on its own GPUs ($36,720)"}}}
+    - {table: total, expect: {compared: 2}}

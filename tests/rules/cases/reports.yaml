@@ -65,6 +65,7 @@ cases are compared with the first:
     case:
       case: [base, growth, failed]
       cash: [1000, 1300, null]
+      left_to_pay: [500, 100, null]
       expense: [800, 750, null]
       peak_gpus: [16, 24, null]
       grid_cost_per_month: [50, 70, null]
@@ -73,6 +74,7 @@ cases are compared with the first:
       row: {case: growth}
       expect:
         cash_change: 1300 - 1000 = 300
+        left_change: 100 - 500 = -400
         expense_change: 750 - 800 = -50
         gpus_change: 24 - 16 = 8
         grid_change: 70 - 50 = 20
