@@ -1,7 +1,8 @@
 """What differs between two scenarios, and how much of the change in the totals each difference accounts for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from planner.engine.plan import Plan
 from planner.engine.result import Result
 from planner.errors import InputError
 from planner.orders.settle import settled
+from planner.progress import Progress, unreported
 from planner.rules.units import CENT_DIGITS
 from planner.scenario.fields import Listed
 from planner.scenario.overrides import with_value
@@ -21,9 +23,11 @@ from planner.scenario.schema import AUTO, LEDGER_ROWS
 from planner.scenario.validate import KeyPath, dotted, node_at
 from planner.scenario.write import flow_text
 
-COMPARED = ("peak_gpus", "cash", "expense", "grid_gpus", "grid_cost_per_month")
-NOT_INPUTS = ("title", "owner", "theme", "calculator", "compare", "what_if", "sweep")
+COMPARED = ("peak_gpus", "cash", "expense", "left_to_pay", "grid_gpus", "grid_cost_per_month")
+NOT_INPUTS = ("title", "owner", "theme", "calculator", "compare", "what_if", "sweep", "case")
 LAYOUT = {("plan", key) for key in ("gpus", *LEDGER_ROWS.values())}  # of the workbook. It follows the ledgers' rows
+MOST_SERVICES_NAMED = 10  # more with the same change are one row
+MOST_PROPOSALS = 20
 LAST = ("orders",)  # so that other changes are weighed with the first scenario's orders
 
 
@@ -56,11 +60,41 @@ def _totals(result: Result) -> "pd.Series[float]":
     return pd.Series(dict(totals(result)), dtype=float)
 
 
-def diff(first: Scenario, second: Scenario) -> tuple[pd.DataFrame, pd.DataFrame]:
+class Step(NamedTuple):
+    """A row of the table: one change, or the same change to many services."""
+
+    name: str
+    changes: list[Difference]
+
+
+def _steps(changes: list[Difference]) -> list[Step]:
+    def kind(change: Difference) -> object:
+        is_a_key = change.path[0] == "services" and len(change.path) == 3
+        return (change.path[2], flow_text(change.new)) if is_a_key else change.path
+
+    groups: dict[object, list[Difference]] = defaultdict(list)
+    for change in changes:
+        groups[kind(change)].append(change)
+    steps = []
+    for change in changes:
+        if len(group := groups[kind(change)]) <= MOST_SERVICES_NAMED:
+            steps.append(Step(dotted(change.path), [change]))
+        elif change is group[0]:
+            steps.append(Step(f"services.*.{change.path[2]} ({len(group):,} services)", group))
+    return steps
+
+
+def _described(step: Step, first: Scenario, second: Scenario) -> dict[str, str]:
+    olds = {_text(old, path, first) for path, old, _ in step.changes}
+    path, _, new = step.changes[0]
+    return {"input": step.name, "from": olds.pop() if len(olds) == 1 else "(various)", "to": _text(new, path, second)}
+
+
+def diff(first: Scenario, second: Scenario, progress: Progress = unreported) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One row for each change, made in turn on top of those before it, with their sum last; and both sides' totals.
 
     A change that leaves no total on its own is counted with the next. If both scenarios leave their orders to the
-    planner, they are proposed afresh at each step.
+    planner, they are proposed afresh at each step or, if the steps are many, once after them all.
     """
     results = [settled(first), settled(second)]
     both_open = all(scenario.has_plan and Plan(scenario).proposes_orders for scenario in (first, second))
@@ -68,22 +102,29 @@ def diff(first: Scenario, second: Scenario) -> tuple[pd.DataFrame, pd.DataFrame]
         tidy(Result(scenario) if both_open else result, first.catalog)
         for scenario, result in zip((first, second), results, strict=True)
     )
+    steps = _steps(list(_changes(document, target)))
+    if proposes_last := both_open and len(steps) > MOST_PROPOSALS:
+        document = tidy(results[0], first.catalog)
     start, end = (_totals(result) for result in results)
     shared = [name for name in COMPARED if name in start and name in end]
     reached, rows = start[shared], []
-    for path, old, new in _changes(document, target):
-        document = with_value(with_value(document, path, None), path, new)
+    for done, step in enumerate(steps):
+        progress(done, len(steps))
+        for path, _, new in step.changes:
+            document = with_value(with_value(document, path, None), path, new)
+            if path[0] == "services" and path[2:] == ("gpus",) and proposes_last:  # or the old choice would stay
+                document = with_value(document, (*path[:2], "gpu"), None)
         try:
             now = _totals(settled(build_scenario(document, second.source, second.name, first.catalog))).reindex(shared)
         except InputError:
             now = reached * float("nan")
-        rows.append(
-            {"input": dotted(path), "from": _text(old, path, first), "to": _text(new, path, second)}
-            | dict(now - reached)
-        )
+        rows.append(_described(step, first, second) | dict(now - reached))
         reached = now.fillna(reached)
     if (rest := (end[shared] - reached).round(CENT_DIGITS)).fillna(0).any():
-        rows.append({"input": "(the catalog)", "from": "", "to": ""} | dict(rest))
+        rows.append(
+            {"input": "(orders, proposed afresh)" if proposes_last else "(the catalog)", "from": "", "to": ""}
+            | dict(rest)
+        )
     rows.append({"input": "Total change", "from": "", "to": ""} | dict(end[shared] - start[shared]))
     ends = pd.DataFrame({"total": shared, "A": start[shared].to_numpy(), "B": end[shared].to_numpy()})
     return pd.DataFrame(rows).round(CENT_DIGITS), ends

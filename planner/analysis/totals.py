@@ -13,6 +13,8 @@ class TotalFigures(TypedDict, total=False):
     cash: float
     expense: float
     discounted_cash: float
+    left_to_pay: float
+    net_cost: float
     cash_low: float
     cash_high: float
     budget_gap: float
@@ -35,6 +37,8 @@ def totals(result: Result) -> TotalFigures:
             "cash": _rounded(values.item(Totals.cash)),
             "expense": _rounded(values.item(Totals.expense)),
             "discounted_cash": _rounded(values.item(Totals.discounted_cash)),
+            "left_to_pay": _rounded(values.item(Totals.later_usd)),
+            "net_cost": _rounded(values.item(Totals.net_cost_usd)),
             "cash_low": _rounded(values.item(Totals.cash_low)),
             "cash_high": _rounded(values.item(Totals.cash_high)),
             "budget_gap": _rounded(values.item(Totals.budget_gap)),

@@ -23,9 +23,11 @@ def diff(first: Path, second: Path, output: Path | None, sets: tuple[str, ...]) 
     """
     from planner.analysis.diff import COMPARED
     from planner.analysis.diff import diff as compare
-    from planner.cli.output import print_table, write_table
+    from planner.cli.output import print_table, progress_bar, write_table
 
-    changes, totals = compare(loaded(first, ()), loaded(second, sets))
+    scenarios = loaded(first, ()), loaded(second, sets)
+    with progress_bar("Comparing") as progress:
+        changes, totals = compare(*scenarios, progress)
     if output:
         write_table(changes, output, optional=COMPARED)
     if len(changes) == 1:
