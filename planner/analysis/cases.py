@@ -20,6 +20,7 @@ from planner.scenario.schema import AUTO
 from planner.scenario.write import flow_text
 
 MOST_CASES = 100_000
+LONGEST_NAME = 80
 BASE = "base"
 HELD, PROPOSED, ITS_OWN = "held", "proposed", "its own"  # where a case's orders come from
 
@@ -34,6 +35,8 @@ class Figures(TotalFigures, total=False):
     error: str
     cash_held: float
     expense_held: float
+    left_to_pay_held: float
+    left_to_pay_proposed: float
     cash_proposed: float
     expense_proposed: float
     workbook: str  # the name of its file
@@ -49,6 +52,11 @@ class Case:
     scenario_index: int  # which of the batch's scenarios it changes
     changes: Changes = ()
     is_what_if: bool = False
+
+    @property
+    def settings(self) -> Changes:
+        """Its changes, and its name for the headline."""
+        return (*self.changes, ("case", self.name[:LONGEST_NAME])) if self.changes else ()
 
 
 @dataclass(frozen=True)
@@ -100,11 +108,11 @@ def cases_of(base: BatchScenario, scenario_index: int, prefix: str = "") -> Iter
 
 def _with_orders_held(base: BatchScenario, case: Case) -> Result:
     scenario = base.held if base.proposes_orders else base.given
-    return settled(scenario.changed(case.changes))
+    return settled(scenario.changed(case.settings))
 
 
 def _with_orders_proposed(base: BatchScenario, case: Case) -> Result:
-    return settled(base.given.changed((*case.changes, ("orders", AUTO))))
+    return settled(base.given.changed((*case.settings, ("orders", AUTO))))
 
 
 def _orders_of(base: BatchScenario, case: Case, hold_orders: bool) -> str:
@@ -118,11 +126,13 @@ def _add_both_ways(figures: Figures, base: BatchScenario, case: Case) -> None:
     with suppress(InputError):
         held = totals(_with_orders_held(base, case)) if figures["orders"] == PROPOSED else figures
         figures["cash_held"], figures["expense_held"] = held["cash"], held["expense"]
+        figures["left_to_pay_held"] = held["left_to_pay"]
     if figures["orders"] == ITS_OWN:
         return
     with suppress(InputError):
         proposed = totals(_with_orders_proposed(base, case)) if figures["orders"] == HELD else figures
         figures["cash_proposed"], figures["expense_proposed"] = proposed["cash"], proposed["expense"]
+        figures["left_to_pay_proposed"] = proposed["left_to_pay"]
 
 
 def run_case(base: BatchScenario, case: Case, hold_orders: bool) -> tuple[Result, Figures]:

@@ -21,7 +21,10 @@ MOST_CASES_SHOWN = 30
 MOST_FILES_NAMED = 30
 FIRST_COLUMNS = ("case", "cash", "expense")
 COLUMNS_ALWAYS = (*FIRST_COLUMNS, "changes", "error")
-SHOWN_COLUMNS = ("case", "orders", "cash", "expense", "peak_gpus", "cash_held", "cash_proposed", "grid_cost_per_month")
+SHOWN_COLUMNS = (
+    *("case", "orders", "cash", "left_to_pay", "expense", "peak_gpus", "cash_held", "cash_proposed"),
+    "grid_cost_per_month",
+)
 
 
 def _frame(rows: "list[CaseRow]") -> "pd.DataFrame":
@@ -63,6 +66,7 @@ def batch(
     status is 1.
     """
     from planner.analysis.cases import BatchScenario
+    from planner.analysis.conclusion import conclusion
     from planner.batch import COMPARISON, Batch, all_tasks, run_batch
     from planner.cli.batch_folder import publish, unfinished
     from planner.cli.output import print_table, progress_bar, write_table
@@ -84,10 +88,11 @@ def batch(
             outcomes = run_batch(job, tasks, progress)
         rows = list(map(job.row, cases, outcomes))
         write_table(frame := _frame(rows), scratch / CASES)
-        write_comparison(Result(sources[0]), rows, scratch / comparison)
+        write_comparison(Result(sources[0]), rows, concluded := conclusion(frame), scratch / comparison)
         written = [*(row["workbook"] for row in rows if "workbook" in row), comparison, CASES]
         leftovers = publish(scratch, written, scenarios, _is_our_table)
 
+    click.echo(concluded + "\n")
     print_table(frame.head(MOST_CASES_SHOWN).filter(SHOWN_COLUMNS).dropna(axis="columns", how="all"))
     for message in dict.fromkeys(message for outcome in outcomes for message in outcome.warnings):
         warnings.warn(message, InputWarning, stacklevel=1)

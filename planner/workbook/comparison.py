@@ -14,16 +14,18 @@ from planner.workbook.xlsx.charts import SHORT_DOLLARS, Source, bar_chart
 from planner.workbook.xlsx.package import mark_as_batch
 from planner.workbook.xlsx.pages import FIRST_ROW
 from planner.workbook.xlsx.sheet import Area
+from planner.workbook.xlsx.styles import HEADLINE
 
 MOST_CASES_CHARTED = 25
+TABLE_ROW = FIRST_ROW + 2
 COLUMN_GROUPS = {  # each is shown if some case has the figure
-    "cash": "orders cash cash_change expense expense_change peak_gpus gpus_change",
-    "cash_held": "cash_held cash_proposed expense_held expense_proposed",
+    "cash": "orders cash cash_change left_to_pay left_change expense expense_change peak_gpus gpus_change",
+    "cash_held": "cash_held left_to_pay_held cash_proposed left_to_pay_proposed expense_held expense_proposed",
     "grid_rows_served": "grid_cost_per_month grid_change grid_rows_served",
 }
 
 
-def write_comparison(base: Result, cases: Sequence[Mapping[str, object]], path: Path) -> None:
+def write_comparison(base: Result, cases: Sequence[Mapping[str, object]], conclusion: str, path: Path) -> None:
     """The path is in a batch's scratch folder, where nothing is in its way."""
 
     def any_has(name: str) -> bool:
@@ -43,18 +45,20 @@ def write_comparison(base: Result, cases: Sequence[Mapping[str, object]], path: 
     names = ["case", *shown[0].split()] if shown else ["case"]
     if any_has("cash_held"):
         names += ["cash_held", "cash_proposed"]
+    names = [name for name in names if name not in ("expense_change", "gpus_change")]  # Cases has them
     summary.widen(1, 30, *[16] * max(len(names) - 1, 5))
-    row = views.table(book, summary, FIRST_ROW, [Comparison().cell(name) for name in names], charted)
+    summary.box(Area(FIRST_ROW, 1, 1, max(len(names), 6)), conclusion, HEADLINE, lines=3)
+    row = views.table(book, summary, TABLE_ROW, [Comparison().cell(name) for name in names], charted)
     if shown:
         name = "cash" if any_has("cash") else "grid_cost_per_month"
         label, area = Comparison.columns[name].label, Area(row + 1, 1, 8 + charted, max(len(names), 6))
-        bars = [Source(summary, Area(FIRST_ROW + 1, names.index(name) + 1, charted), label)]
+        bars = [Source(summary, Area(TABLE_ROW + 1, names.index(name) + 1, charted), label)]
         bar_chart(
             summary,
             area,
             book.theme,
             f"{label}, by case",
-            Source(summary, Area(FIRST_ROW + 1, 1, charted)),
+            Source(summary, Area(TABLE_ROW + 1, 1, charted)),
             bars,
             "USD",
             SHORT_DOLLARS,
