@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from planner.formula import values
-from planner.formula.nodes import EQUAL, Aggregate, Call, Cell, Constant, Formula, Span, Whole
+from planner.formula.functions import IF
+from planner.formula.nodes import BLANK, EQUAL, Aggregate, Call, Cell, Constant, Formula, Span, Whole
 from planner.formula.table import Input, Scalars, Table, formula_for, sources
 from planner.formula.unit import Kind
 from planner.formula.values import Array
@@ -26,6 +27,10 @@ class Evaluation:
     def __init__(self, data: Data) -> None:
         self.data = data
         self._columns = {(table, name): array for table in data for name, array in data[table].items() if len(array)}
+        self._rows = {
+            table: 1 if issubclass(table, Scalars) else len(next(iter(columns.values()), ()))
+            for table, columns in data.items()
+        }
         self._indexes: dict[tuple[type[Table], type[Table], str], values.Rows] = {}
 
     def with_table(self, table: type[Table], columns: dict[str, Array]) -> "Evaluation":
@@ -42,12 +47,10 @@ class Evaluation:
         return changed
 
     def rows(self, table: type[Table]) -> int:
-        if issubclass(table, Scalars):
-            return 1
-        return len(next(iter(self.data.get(table, {}).values()), ()))
+        return self._rows.get(table, 0) or int(issubclass(table, Scalars))
 
     def has(self, table: type[Table]) -> bool:
-        return table in self.data and self.rows(table) > 0
+        return self._rows.get(table, 0) > 0
 
     def column(self, table: type[Table], name: str) -> Array:
         """One value for each of the table's rows."""
@@ -85,16 +88,20 @@ class Evaluation:
         return self._columns[table, name]
 
     def _evaluate(self, formula: Formula) -> Array:
-        match formula:
-            case Cell(table, name, position):
-                array = self._compact(table, name)
-                if position is None or not self.has(table):
-                    return array
-                return self._rows_at(table, position).of(array)
-            case Call(operation, operands):
-                return operation.compute(*map(self._evaluate, operands))
-            case Constant(_, array):
+        """The commonest kinds come first, and without `match`, which is slow."""
+        if isinstance(formula, Cell):
+            if (array := self._columns.get((formula.table, formula.name))) is None:
+                array = self._compact(formula.table, formula.name)
+            if formula.position is None or not self.has(formula.table):
                 return array
+            return self._rows_at(formula.table, formula.position).of(array)
+        if isinstance(formula, Call):
+            if formula.operation is IF:
+                return self._either(*formula.operands)
+            return formula.operation.compute(*map(self._evaluate, formula.operands))
+        if isinstance(formula, Constant):
+            return formula.array
+        match formula:
             case Span(column, before, count):
                 first = self._evaluate(before).astype(np.intp)
                 return self[column].take(first[:, np.newaxis] + np.arange(count))
@@ -103,6 +110,16 @@ class Evaluation:
             case Aggregate():
                 return self._aggregate(formula)
         raise TypeError(f"Cannot evaluate {formula!r}.")
+
+    def _either(self, condition: Formula, yes: Formula, no: Formula) -> Array:
+        """A branch that no row takes is not worked out, unless it is needed to tell empty text from no number."""
+        test = self._evaluate(condition)
+        passed = np.count_nonzero(test)
+        taken = yes if passed else no
+        if 0 < passed < len(test) or taken is BLANK:
+            return IF.compute(test, self._evaluate(yes), self._evaluate(no))
+        array = self._evaluate(taken)
+        return array if len(array) >= len(test) else array.repeat(len(test))
 
     def _rows_at(self, table: type[Table], position: Formula) -> values.Rows:
         """The rows that a position picks. Those of a link are worked out once, since many columns are read by it."""
