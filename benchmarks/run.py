@@ -151,6 +151,22 @@ def large_plan() -> None:
     )
 
 
+def hard_plans() -> None:
+    """These two are in the reference material, if that lies beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared/faults/inputs"
+    if not folder.is_dir():
+        return
+    hundred = folder / "hundred-services.yaml"
+    usual_s, *others_s = best_seconds(
+        lambda: process(PLANNER, "build", inputs.README_PLAN, "-o", BOOK),
+        lambda: process(PLANNER, "build", folder / "hard-limits.yaml", "-o", BOOK),
+        lambda: process(PLANNER, "diff", hundred, hundred, "--set", "services.*.growth=20%"),
+        runs=2,
+    )
+    for name, seconds in zip(("Building a plan with hard limits", "A diff of 100 services"), others_s, strict=True):
+        report(name, f"{seconds:.1f} s, {seconds / usual_s:.1f} builds of the README's plan", "10 builds")
+
+
 def batch() -> None:
     path = inputs.saved(inputs.sweep(1000), FOLDER / "sweep.yaml")
     batch_s, build_s = best_seconds(
@@ -193,7 +209,8 @@ def reading() -> None:
 
 
 BENCHMARKS = {
-    job.__name__: job for job in (commands, recalculation, large_plan, batch, growth, reading, grid, workbook)
+    job.__name__: job
+    for job in (commands, recalculation, large_plan, hard_plans, batch, growth, reading, grid, workbook)
 }
 
 if __name__ == "__main__":
