@@ -65,7 +65,8 @@ def read_workbook(path: Path, overrides: Overrides = ()) -> Scenario:
     with closing(Saved(path)) as saved:
         record = _record(saved)
         rename_cells(saved)
-        reader = Reader(saved, Result(build_scenario(record.document, str(path), path.stem, record.catalog)))
+        as_built = without_lost_odds(record.document)  # the what-ifs are on their sheet alone
+        reader = Reader(saved, Result(build_scenario(as_built, str(path), path.stem, record.catalog)))
         raw = without_lost_odds(record.document | saved_cases(saved, reader.notes))
         if lost := record.document.get("odds", {}).keys() - raw.get("odds", {}).keys():
             reader.notes.append(f"The odds of {', '.join(sorted(lost))} go with the cleared what-ifs.")
