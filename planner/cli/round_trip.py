@@ -82,5 +82,5 @@ def roll(scenario: Path, output: Path, sets: tuple[str, ...]) -> None:
     click.echo(
         f"It starts in {later.document['plan']['start']}. Lists of demand repeat their last figure, "
         "a list of budgets has none for the new quarter, and prices are "
-        "unchanged: check these. Orders not yet placed stay; delete `orders` to have them proposed afresh."
+        "unchanged: check these. Orders not yet placed stay; --set orders=auto proposes the unsigned ones afresh."
     )

@@ -11,6 +11,8 @@ from planner.rules.units import YES
 from planner.scenario.document import OrderEntry, given_orders
 from planner.scenario.scenario import Scenario, build_scenario
 
+PRICE_DIGITS = 14  # a spreadsheet keeps them all
+
 
 def _lacks_its_price(order: OrderEntry | None) -> bool:
     return order is not None and order.get("signed") == YES and "price" not in order
@@ -19,7 +21,11 @@ def _lacks_its_price(order: OrderEntry | None) -> bool:
 def _prices(scenario: Scenario) -> dict[tuple[object, ...], float]:
     prices = Result(scenario).evaluation[Order.price_usd].tolist()
     priced = zip(given_orders(scenario.document), prices, strict=False)
-    return {_kind(order): price for order, price in priced if order and "price" not in order and not isnan(price)}
+    return {
+        _kind(order): float(f"{price:.{PRICE_DIGITS}g}")
+        for order, price in priced
+        if order and "price" not in order and not isnan(price)
+    }
 
 
 def _kind(order: OrderEntry) -> tuple[object, ...]:

@@ -51,7 +51,7 @@ class Stack:
         for layer in for_catalog(layers, self.raw, self.catalog):
             below, self.in_file = self.raw, {}
             self._merge(layer, self.in_file)
-            self.raw = with_signed_orders(below, self.raw, self.in_file, is_override=False)
+            self.raw = with_signed_orders(below, self.raw, self.in_file, self.merger.spellings, is_override=False)
             self._settle(below, self.in_file, layer.versioned)
         self.of_files = self.raw
 
@@ -67,7 +67,7 @@ class Stack:
                 refuse_commas(self.raw, target, value, place)
                 self._put(target, with_theme(value) if path == ("theme",) else value, place)
         if parsed:
-            self.raw = with_signed_orders(below, self.raw, self.overridden, is_override=True)
+            self.raw = with_signed_orders(below, self.raw, self.overridden, self.merger.spellings, is_override=True)
             self._settle(below, self.overridden, versioned=False)
 
     def places(self, text: str | KeyPath) -> list[KeyPath]:
