@@ -171,3 +171,11 @@ def test_launch_and_explain_cover_the_whole_pool(tmp_path):
     assert "with the rest of its pool" in launched
     assert "--max-model-len 60000" in launched
     assert "Share of its pool: 50%" in explained
+
+
+def test_one_small_load_test_does_not_speak_for_a_pool(tmp_path):
+    tested = TUNE | {"pool": "p", "measured": {"requests_per_second": 18, "gpus": 1}}
+    large = TUNE | {"pool": "p", "requests_per_second": 1000}
+    row = sizing(tmp_path, tested=tested, large=large).loc["large"]
+    assert row["gpus_low"] < row["gpus"] < row["gpus_high"]
+    assert set(sizing(tmp_path, a=tested, b=tested)["evidence"]) == {"load test"}

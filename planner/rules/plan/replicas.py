@@ -16,6 +16,7 @@ from planner.formula import (
     round_,
     round_up,
     rule,
+    total,
     when,
 )
 from planner.formula.values import NOISE_DIGITS
@@ -73,10 +74,22 @@ class NeedReplicas(Table):
 
     @rule("Its pool's GPUs in a region, by its own kind of request", u.GPUS)
     def pool_gpus(self) -> Formula:
-        """By its load test or its estimate; 0 outside a pool."""
+        """By its estimate. A load test speaks for a pool only if all of it is tested. 0 outside a pool."""
+        rows = type(self)()
+        all_tested = total(rows.untested, rows.group == self.group) == 0
+        own = if_(self.untested > 0, self.estimated_pool_gpus, if_(all_tested, self.tested_pool_gpus, 0))
+        return if_(self.group > 0, own, 0)
+
+    @rule("Has no load test", u.COUNT)
+    def untested(self) -> Formula:
+        """1 if no test of its own says what a replica carries."""
+        return if_(known(self.beside(Share).test.capacity), 0, 1)
+
+    @rule("Its pool's GPUs in a region, by its own load test", u.GPUS)
+    def tested_pool_gpus(self) -> Formula:
+        """0 if it has none."""
         capacity = self.beside(Share).test.capacity
-        tested = self.on_tested_replicas(capacity, self.profile.service.measured_gpus)
-        return if_(self.group > 0, if_(known(capacity), tested, self.estimated_pool_gpus), 0)
+        return if_(self.untested > 0, 0, self.on_tested_replicas(capacity, self.profile.service.measured_gpus))
 
     @rule("Its pool's GPUs in a region, by its own estimate", u.GPUS)
     def estimated_pool_gpus(self) -> Formula:

@@ -313,7 +313,9 @@ a pool runs on a layout that suits all its services, and a load test counts at w
     - table: need
       row: {load.service: tested}
       expect:
-        pool_gpus: ceil(10 / 2 + 2.45) + 1 = 9
+        untested: 0
+        tested_pool_gpus: ceil(10 / 2 + 2.45) + 1 = 9
+        pool_gpus: 0
         measured_gpus: 0  # its leader has no test
 
 in a pool, short prompts wait behind long ones:
