@@ -22,6 +22,7 @@ from planner.scenario.raw import Tree
 MOST_SERVICES_TRIED = 30  # the dearest
 SLOWER_SHARE = 0.8  # of the speed target
 DRAFT_TOKENS = 2
+NOT_IN_SETTINGS = set("=;[]")  # no setting can name a service that has one of these in its name
 WIDE_FORMATS = ("bf16", "fp32")
 HOSTED_CATCH = "Prompts leave the company, and the host sets the speed, the limits, the number format and the price."
 GPU_CATCH = "Its price is the price list's, and its speed an estimate. Get a quote and a load test."
@@ -39,6 +40,11 @@ class Idea(NamedTuple):
     catch: str
 
     @property
+    def kind(self) -> tuple[str, ...]:
+        """The same for each of a service's other GPUs."""
+        return *self.services, *self.settings
+
+    @property
     def assignments(self) -> list[str]:
         return [f"services.{name}.{key}={value}" for name in self.services for key, value in self.settings.items()]
 
@@ -46,7 +52,8 @@ class Idea(NamedTuple):
 def _for_one(result: Result, number: int, names: tuple[str, ...], gpus: list[str]) -> Iterator[Idea]:
     value, service, profile = result.evaluation.item, Service(number), Profile(number)
     ask = Deployment(Phase(service.first_phase).deployment_row)
-    if value(profile.host) and len(names) == 1:
+    keeps_its_model = value(service.migration_model) in ("", value(service.model))
+    if value(profile.host) and keeps_its_model and len(names) == 1:
         host = value(profile.usual_api.name)
         yield Idea(names, {"api": host}, f"Buy it by the token, as {host}", HOSTED_CATCH)
     allowed = allowed_gpus(Plan(result.asked or result.scenario).services[names[0]])
@@ -84,7 +91,7 @@ def ideas(result: Result) -> Iterator[Idea]:
     numbers = {
         name: number
         for number, (name, service) in enumerate(services.items(), start=1)
-        if "model" in service and "api" not in service and allowed_gpus(service)
+        if "model" in service and "api" not in service and allowed_gpus(service) and not set(name) & NOT_IN_SETTINGS
     }
     known = values[Price().gpu.evidence] != EXTRAPOLATED
     gpus = values[Price.name][known & ~np.isnan(values[Price.on_demand_usd])].tolist()

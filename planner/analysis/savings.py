@@ -1,6 +1,7 @@
 """Where money could be saved. Every idea is estimated in one evaluation, and the best are then rebuilt."""
 
 from dataclasses import replace
+from itertools import repeat
 from math import isnan
 from typing import NamedTuple, cast
 
@@ -41,6 +42,12 @@ class Found(NamedTuple):
     basis: str
 
 
+class Ranked(NamedTuple):
+    saving_usd: float
+    idea: Idea
+    basis: str
+
+
 def _side_by_side(result: Result, tried: list[Idea]) -> tuple[Result, list[slice]]:
     """The plan's services, and after them a changed copy for each idea. Returns each idea's rows too."""
     plan = Plan(result.scenario)
@@ -56,19 +63,37 @@ def _side_by_side(result: Result, tried: list[Idea]) -> tuple[Result, list[slice
     return Result(replace(result.scenario, document=document)), rows
 
 
-def _prices_usd(result: Result, side_by_side: Result) -> Array:
-    """The expense of a GPU in each quarter, if as much of it were ordered as in the plan, on its best term."""
+class Market(NamedTuple):
+    """How need is met, by GPU type and quarter."""
+
+    committed: Array
+    rent_usd: Array
+    order_usd: Array  # the expense of a GPU on its best term
+    node_gpus: Array
+    ordered_share: float  # of the need that is open, as in the plan
+
+    def cost_usd(self, need: Array) -> float:
+        open_gpus = np.maximum(need - self.committed, 0)
+        fills_a_node = open_gpus >= self.node_gpus * self.order_usd / np.maximum(self.rent_usd, 1)
+        ordered = np.where(fills_a_node, np.maximum(open_gpus * self.ordered_share, self.node_gpus), 0)
+        ordered *= self.ordered_share > 0
+        return float(ordered @ self.order_usd + np.maximum(open_gpus - ordered, 0) @ self.rent_usd)
+
+
+def _market(result: Result, side_by_side: Result) -> Market:
     own, values, plan = result.evaluation, side_by_side.evaluation, Plan(side_by_side.scenario)
-    open_gpus = np.maximum(own[Fleet.needed] - own[Fleet.held], 0).sum()
-    ordered = 1 - own[Fleet.on_demand].sum() / open_gpus if open_gpus else 0
-    rent_usd = np.nan_to_num(values[Fleet.gpu_rent_usd]).reshape(len(plan.gpus), -1)
-    price_usd, gains_usd, discount = rent_usd.copy(), np.zeros(len(plan.gpus)), values[Period.discount]
+    rent_usd, node_gpus = np.nan_to_num(values[Fleet.gpu_rent_usd]), values[Fleet().plan_gpu.gpu.order_gpus]
+    if not Plan(result.asked or result.scenario).proposes_orders:
+        return Market(values[Fleet.committed], rent_usd, rent_usd, node_gpus, 0)
+    rents_usd = rent_usd.reshape(len(plan.gpus), -1)
+    order_usd, gains_usd = rents_usd.copy(), np.zeros(len(plan.gpus))
     for offer in offers(plan, values, np.ones(len(plan.gpus))):
-        gain_usd = (offer.serving[:-1] * discount) @ rent_usd[offer.gpu] - offer.net_cost_usd
+        gain_usd = (offer.serving[:-1] * values[Period.discount]) @ rents_usd[offer.gpu] - offer.net_cost_usd
         if gain_usd > gains_usd[offer.gpu]:
-            gains_usd[offer.gpu] = gain_usd
-            price_usd[offer.gpu] = ordered * offer.expense_usd + (1 - ordered) * rent_usd[offer.gpu]
-    return price_usd.ravel()
+            gains_usd[offer.gpu], order_usd[offer.gpu] = gain_usd, offer.expense_usd
+    open_gpus = np.maximum(own[Fleet.needed] - own[Fleet.held], 0).sum()
+    ordered_share = 1 - own[Fleet.on_demand].sum() / open_gpus if open_gpus else 0
+    return Market(values[Fleet.held], rent_usd, order_usd.ravel(), node_gpus, ordered_share)
 
 
 def _estimated(result: Result, tried: list[Idea]) -> list[float]:
@@ -79,22 +104,17 @@ def _estimated(result: Result, tried: list[Idea]) -> list[float]:
     gpus, places, tokens_usd, evidence = (
         values[cell].reshape(-1, quarters) for cell in (WORKING_GPUS, Need.fleet_row, Need.tokens_usd, Need.evidence)
     )
-    reorders = Plan(result.asked or result.scenario).proposes_orders
-    committed = values[Fleet.held if reorders else Fleet.committed]
-    price_usd = _prices_usd(result, side_by_side) if reorders else np.nan_to_num(values[Fleet.gpu_rent_usd])
+    market = _market(result, side_by_side)
 
     def needed(services: slice | list[int]) -> Array:
-        return np.bincount(places[services].astype(int).ravel(), gpus[services].ravel(), len(price_usd) + 1)[1:]
-
-    def cost_usd(need: Array) -> float:
-        return float(price_usd @ np.maximum(need - committed, 0))
+        return np.bincount(places[services].astype(int).ravel(), gpus[services].ravel(), len(market.rent_usd) + 1)[1:]
 
     order, whole = {name: row for row, name in enumerate(plan.services)}, needed(slice(len(plan.services)))
     savings = []
     for idea, new in zip(tried, rows, strict=True):
         old = [order[name] for name in idea.services]
         less_sure = (evidence[new] == EXTRAPOLATED).any() and not (evidence[old] == EXTRAPOLATED).any()
-        saved = cost_usd(whole) - cost_usd(whole - needed(old) + needed(new)) - tokens_usd[new].sum()
+        saved = market.cost_usd(whole) - market.cost_usd(whole - needed(old) + needed(new)) - tokens_usd[new].sum()
         savings.append(np.nan if less_sure else saved)
     return savings
 
@@ -109,12 +129,11 @@ def _rebuilt(result: Result, idea: Idea) -> float:
     return float(result.evaluation.item(Totals.expense) - changed.evaluation.item(Totals.expense))
 
 
-def _best_of_each_kind(tried: list[Idea], estimates: list[float], least_usd: float) -> list[tuple[float, Idea]]:
-    """Of a service's other GPUs, only the best is kept."""
-    best: dict[tuple[str, ...], tuple[float, Idea]] = {}
-    worthwhile = [(saving, idea) for saving, idea in zip(estimates, tried, strict=True) if saving >= least_usd]
-    for saving, idea in sorted(worthwhile, key=lambda pair: -pair[0]):
-        best.setdefault((*idea.services, *idea.settings), (saving, idea))
+def _best_of_each_kind(ranked: list[Ranked]) -> list[Ranked]:
+    """The largest first. Of a service's other GPUs, only the best is kept."""
+    best: dict[tuple[str, ...], Ranked] = {}
+    for item in sorted(ranked, key=lambda item: -item.saving_usd):
+        best.setdefault(item.idea.kind, item)
     return list(best.values())
 
 
@@ -123,19 +142,24 @@ def savings(result: Result, progress: Progress = unreported) -> list[Found]:
     least_usd = max(result.evaluation.item(Totals.expense) * LEAST_SHARE, 1)
     if isnan(result.evaluation.item(Totals.expense)) or not (tried := list(ideas(result))):
         return []
-    waiting = _best_of_each_kind(tried, _estimated(result, tried), least_usd)
-    rebuilt: list[tuple[float, Idea]] = []
+    estimates = map(Ranked, _estimated(result, tried), tried, repeat(ESTIMATED))
+    waiting = sorted((item for item in estimates if item.saving_usd >= least_usd), key=lambda item: -item.saving_usd)
+    rebuilt: list[Ranked] = []
     third_usd = 0.0
     for attempt in range(MOST_REBUILDS):
-        if not waiting or waiting[0][0] * UNDERESTIMATE <= third_usd:
+        if not waiting or waiting[0].saving_usd * UNDERESTIMATE <= third_usd:
             break
         progress(attempt, MOST_REBUILDS)
-        if (saving := _rebuilt(result, idea := waiting.pop(0)[1])) >= least_usd:
-            rebuilt = sorted([*rebuilt, (saving, idea)], key=lambda pair: -pair[0])
-            third_usd = rebuilt[FIRST_SAVINGS - 1][0] if len(rebuilt) >= FIRST_SAVINGS else 0
-    ranked = [(saving, idea, REBUILT) for saving, idea in rebuilt]
-    ranked += [(min(saving, third_usd), idea, ESTIMATED) for saving, idea in waiting if third_usd]
+        if (saving_usd := _rebuilt(result, idea := waiting.pop(0).idea)) >= least_usd:
+            rebuilt = _best_of_each_kind([*rebuilt, Ranked(saving_usd, idea, REBUILT)])
+            waiting = [item for item in waiting if item.idea.kind != idea.kind or item.saving_usd > saving_usd]
+            third_usd = rebuilt[FIRST_SAVINGS - 1].saving_usd if len(rebuilt) >= FIRST_SAVINGS else 0
+    kinds = {item.idea.kind for item in rebuilt}
+    rest = [item for item in _best_of_each_kind(waiting) if third_usd and item.idea.kind not in kinds]
+    ranked = _best_of_each_kind(
+        [*rebuilt, *(item._replace(saving_usd=min(item.saving_usd, third_usd)) for item in rest)]
+    )
     return [
         Found(idea.services[0], ";".join(idea.assignments), round(saving, CENT_DIGITS), idea.catch, idea.what, basis)
-        for saving, idea, basis in sorted(ranked, key=lambda item: -item[0])
+        for saving, idea, basis in ranked
     ]

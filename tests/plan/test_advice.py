@@ -165,3 +165,15 @@ def test_many_changes_are_explained_in_few_proposals(tmp_path, alike):
     last = "services.*.growth (25 services)" if alike else "(orders, proposed afresh)"
     assert changes["input"].iloc[-2] == last
     assert changes["cash"].iloc[:-1].sum() == pytest.approx(changes["cash"].iloc[-1])
+
+
+def test_a_rack_that_would_stand_half_empty_hides_no_other_gpu(tmp_path):
+    chat = {"model": "llama-3.3-70b", "gpus": "h100", "requests_per_second": 30}
+    savings = result_of(tmp_path, {"plan": PLAN["plan"], "services": {"c": chat}}).savings
+    assert "services.c.gpus=MI355X" in savings["change"].head(3).tolist()
+
+
+def test_a_service_that_changes_its_model_is_not_offered_a_host_of_the_old_one(tmp_path):
+    moving = SERVICES["e"] | {"migration": {"quarter": "2027-Q2", "model": "llama-3.3-70b"}}
+    savings = result_of(tmp_path, PLAN | {"services": {"moving": moving}}).savings
+    assert len(savings) and not savings["change"].str.contains("api=").any()
