@@ -74,9 +74,9 @@ def _advice(result: Advised) -> Iterator[str]:
     if len(years := result.commitments):
         by_year = (f"FY{year} {_dollars(usd)}" for year, usd in zip(years["year"], years["usd"], strict=True))
         yield f"Commitments: {'; '.join(by_year)}."
-    for case, odds, cash, _, idle_usd, left_usd, _ in result.outcomes.to_numpy()[1:]:
+    for case, odds, cash, _, idle_usd, left_usd, _, reason in result.outcomes.to_numpy()[1:]:
         words = f"{_dollars(cash)} in cash, {_dollars(idle_usd)} for idle GPUs, {_dollars(left_usd)} left to pay"
-        yield f"If {f'demand is {case}' if case in Odds.inputs() else case} ({odds:.0%}): {words}."
+        yield f"If {f'demand is {case}' if case in Odds.inputs() else case} ({odds:.0%}): {reason or words + '.'}"
     yield from filter(None, (values.item(Spread.test_words), *values[ServiceTotal.sentence]))
     for service, change, saving_usd, catch, what, _ in result.savings.head(FIRST_SAVINGS).to_numpy():
         yield f"To save {_dollars(saving_usd)} on {service}: {what}. {catch}"

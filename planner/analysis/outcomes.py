@@ -22,7 +22,8 @@ from planner.scenario.document import Document
 from planner.scenario.odds import BASE, odds_of
 
 THIS_PLAN = "This plan"
-NO_ORDERS_FIT = "None keep within the limits"
+NO_RENT = "No total: it would rent GPUs that have no on-demand price."
+NO_ORDERS_FIT = "No such orders were found"
 
 
 class Outcome(NamedTuple):
@@ -33,6 +34,7 @@ class Outcome(NamedTuple):
     idle_usd: float
     left_to_pay_usd: float
     net_cost_usd: float
+    reason: str  # why it has no total
 
 
 class OtherWay(NamedTuple):
@@ -47,7 +49,7 @@ class OtherWay(NamedTuple):
 
 def _under_what_if(result: Result, name: str) -> Evaluation:
     """Its planned orders follow from what the plan itself needs."""
-    base, changed = result.evaluation, settled(what_if_of(Plan(result.scenario), name)).evaluation
+    base, changed = result.evaluation, settled(what_if_of(Plan(result.scenario), result.evaluation, name)).evaluation
     needed = dict(zip(zip(base[Fleet.gpu], base[Fleet.quarter], strict=True), base[Fleet.needed], strict=True))
     places = zip(changed[Fleet.gpu], changed[Fleet.quarter], strict=True)
     return changed.with_column(Fleet.planned_for, np.array([needed.get(place, 0.0) for place in places]))
@@ -59,7 +61,9 @@ def outcomes(result: Result) -> list[Outcome]:
     for name, odds in odds_of(result.scenario.document).items():
         values = result.evaluation if name in DEMAND_CASES else _under_what_if(result, name)
         future = Future.of(DEMAND_CASES.index(name if name in DEMAND_CASES else BASE) + 1)
-        found.append(Outcome(name, odds, *(values.item(future.cell(figure)) for figure in Outcome._fields[2:])))
+        figures = {figure: values.item(future.cell(figure)) for figure in Outcome._fields[2:-1]}
+        reason = NO_RENT if values.item(Totals.complete) else values.item(Totals.gap_words)
+        found.append(Outcome(name, odds, **figures, reason=reason if np.isnan(figures["cash"]) else ""))
     return found
 
 

@@ -6,11 +6,11 @@ from planner.errors import suggestion
 from planner.rules.inputs.assumptions import Odds
 from planner.scenario.document import Document
 from planner.scenario.names import Names
-from planner.scenario.overrides import parse_path
-from planner.scenario.raw import Tree, plain_key
+from planner.scenario.overrides import parse_path, with_value
+from planner.scenario.raw import Tree, plain_key, value_at
 
 BASE = "base"
-FIXED_IN_EVERY_CASE = (("plan", "start"), ("plan", "quarters"))
+TIMELINE = ("start", "quarters")
 
 
 def demand_odds(document: Document) -> dict[str, float]:
@@ -35,6 +35,14 @@ def without_lost_odds(document: Tree) -> Tree:
     return document | {"odds": kept} if "odds" in document else document
 
 
+def _moves_the_quarters(changes: Tree) -> bool:
+    changed: Tree = {}
+    for text, value in changes.items():
+        if (path := parse_path(text))[0] == "plan":
+            changed = with_value(changed, path, value if value is not None else "")
+    return any(value_at(changed, ("plan", key)) is not None for key in TIMELINE)
+
+
 def check_odds(names: Names, document: Document) -> None:
     """Standardise the names of the cases that have odds, and refuse those that cannot be weighed."""
     cases = {plain_key(name): name for name in (*document.get("what_if", {}), *Odds.inputs())}
@@ -43,6 +51,8 @@ def check_odds(names: Names, document: Document) -> None:
             is_base = plain_key(name) == BASE
             hint = "The base has what the others leave." if is_base else suggestion(name, cases.values())
             raise names.fail(("odds", name), f"is not `low`, `high` or the name of a what-if. {hint}")
+        if plain_key(name) in Odds.inputs() and plain_key(name) in map(plain_key, document.get("what_if", {})):
+            raise names.fail(("odds", name), "is both a demand case and a what-if. Rename the what-if.")
     if "odds" in document:
         document["odds"] = {cases[plain_key(name)]: odds for name, odds in document["odds"].items()}
     others = demand_odds(document) | what_if_odds(document)
@@ -50,5 +60,5 @@ def check_odds(names: Names, document: Document) -> None:
         listed = ", ".join(f"{name} {odds:.0%}" for name, odds in others.items())
         raise names.fail(("odds",), f"add up to {whole:.0%}: {listed}.")
     for name in what_if_odds(document):
-        if name == BASE or any(parse_path(path) in FIXED_IN_EVERY_CASE for path in document["what_if"][name]):
+        if name == BASE or _moves_the_quarters(document["what_if"][name]):
             raise names.fail(("odds", name), "a what-if with odds must keep the plan's quarters, and not be `base`.")

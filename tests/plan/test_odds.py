@@ -5,10 +5,12 @@ from functools import cache
 from itertools import product
 from math import ceil
 
+import openpyxl
 import pytest
-from support import SCENARIOS, SHARED, needs_shared, result_of, write_yaml
+from support import SCENARIOS, SHARED, built, needs_shared, result_of, write_yaml
 
 import planner
+from planner.analysis.diff import diff
 from planner.engine.plan import Plan
 from planner.orders.propose import propose
 
@@ -167,3 +169,51 @@ def test_a_signed_order_is_changed_only_once_it_is_unsigned(tmp_path):
     with pytest.raises(planner.InputError, match="that order is signed"):
         result_of(tmp_path, SIGNED, **{"orders.0.count": 16})
     assert result_of(tmp_path, SIGNED, **{"orders.0.signed": "no", "orders.0.count": 16}).orders["count"][0] == 16
+
+
+@pytest.mark.parametrize("row", [{"gpu": "h200"}, {"gpu": "NVIDIA H100"}], ids=["another", "the same"])
+def test_no_list_takes_the_place_of_a_signed_order(tmp_path, row):
+    listed = [{"count": 8, "term": "reserved_1y", "ordered": "Q1 2027"} | row]
+    orders = result_of(tmp_path, SIGNED, orders=listed, **{"assumptions.price_change": "50%"}).orders
+    assert orders[orders["status"] == "Signed"][["gpu", "price_usd"]].to_numpy().tolist() == [["H100-SXM", 2]]
+    assert len(orders) == 1 + (row["gpu"] == "h200")
+
+
+CHEAPER = JOB | {"what_if": {"cheaper": {"assumptions.price_change": "-50%"}}}
+
+
+def test_what_is_signed_now_does_not_get_cheaper_with_the_market(tmp_path):
+    unlikely = result_of(tmp_path, CHEAPER | {"odds": {"cheaper": "10%"}})
+    assert unlikely.outcomes["cash"].tolist() == [24 * 2 * 4 * HOURS] * 4
+    likely = result_of(tmp_path, CHEAPER | {"odds": {"cheaper": "80%", "low": 0, "high": 0}})
+    assert "2027-Q1" not in likely.orders["ordered"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("changes", "odds", "words"),
+    [
+        ({"plan": {"quarters": 6}}, "w", "must keep the plan's quarters"),
+        ({"services.chat.tokens_per_second": 5000}, "w", "cannot be served: chat in 2027-Q1: Speed"),
+        ({}, "low", "both a demand case and a what-if"),
+    ],
+)
+def test_a_what_if_that_cannot_be_weighed_is_refused(tmp_path, changes, odds, words):
+    chat = {"model": "llama-3.1-8b", "gpus": "h100", "requests_per_second": 100}
+    scenario = JOB | {"services": {"chat": chat}, "what_if": {odds: changes}, "odds": {odds: "20%"}}
+    with pytest.raises(planner.InputError, match=words):
+        result_of(tmp_path, scenario)
+
+
+def test_odds_and_signed_orders_come_back_from_a_workbook(tmp_path):
+    scenario = SIGNED | CHEAPER | {"orders": SIGNED["orders"], "odds": {"cheaper": "10%", "low": "5%"}}
+    book = built(tmp_path, scenario)
+    first, second = planner.load(tmp_path / "scenario.yaml"), planner.load(book)
+    assert planner.evaluate(second).outcomes.equals(planner.evaluate(first).outcomes)
+    assert diff(first, second)[0]["input"].tolist() == ["Total change"]
+    cleared = openpyxl.load_workbook(book)
+    for cell in cleared["What-ifs"][6]:
+        cell.value = None
+    cleared.save(book)
+    with pytest.warns(planner.InputWarning) as caught:
+        assert planner.load(book).document["odds"] == {"low": 0.05}
+    assert any("The odds of cheaper" in str(warning.message) for warning in caught)

@@ -11,6 +11,7 @@ class WhatIfOutcome(Table, title="What-ifs with odds", prefix="outcome"):
     expense = Given("Expense", u.USD, "Over the whole plan.")
     idle_usd = Given("Paid for idle GPUs", u.USD, "The expense of GPUs that are committed and not needed.")
     left_to_pay_usd = Given("Left to pay afterwards", u.USD, "What is committed beyond the last quarter.")
+    reason = Given("Note", u.TEXT, "Why it has no total.")
 
 
 class Alternative(Table, title="Other ways to order", prefix="alternative"):

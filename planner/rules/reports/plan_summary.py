@@ -244,13 +244,19 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
             join(if_(self.later_usd > 0, short_dollars(self.later_usd), "nothing"), " to pay afterwards."),
         )
 
+    @rule("The plan's quarters", u.TEXT)
+    def span_words(self) -> Formula:
+        """The first and the last."""
+        several = join("From ", Horizon.start, " to ", Period(Horizon.quarters).name)
+        return if_(Horizon.quarters > 1, several, join("In ", Horizon.start))
+
     @rule("The answer", u.TEXT)
     def headline(self) -> Formula:
         """The ask, the plan's cash and what it leaves to pay, under any case or what-if that is switched on."""
+        gpus = when(self.peak_gpus > 0, join(" for up to ", fixed(self.peak_gpus), " GPUs"))
         sentence = join(
-            self.ask_words, "From ", Horizon.start, " to ", Period(Horizon.quarters).name, " the plan takes ",
-            short_dollars(self.cash), " in cash", self.range_words, " for up to ", fixed(self.peak_gpus),
-            " GPUs, and leaves ", self.later_words,
+            self.ask_words, self.span_words, " the plan takes ", short_dollars(self.cash), " in cash", self.range_words,
+            gpus, ", and leaves ", self.later_words,
         )  # fmt: skip
         return join(self.case_words, if_(self.complete, sentence, self.gap_words))
 
@@ -289,7 +295,7 @@ class Totals(Scalars, title="Plan totals", prefix="total"):
         saves = join(if_(self.saving_usd < 0, "add ", "save "), short_dollars(self.saving_usd))
         compared = join("The orders ", saves, " of expense against renting on demand.")
         with_orders = if_(known(self.saving_usd), compared, "The orders cannot be compared with renting on demand.")
-        return if_(total(Order.gpus) > 0, with_orders, "There are no orders: what is not held is rented on demand.")
+        return if_(total(Order.gpus) > 0, with_orders, "There are no orders: any GPU that is not held is rented.")
 
     @link(Need, "Largest need's row")
     def largest(self) -> Formula:
