@@ -119,6 +119,8 @@ class Evaluation:
         if 0 < passed < len(test) or taken is BLANK:
             return IF.compute(test, self._evaluate(yes), self._evaluate(no))
         array = self._evaluate(taken)
+        if array.dtype.kind == "i":  # other rows of the same column may take the other branch, and be fractions
+            array = array.astype(float)
         return array if len(array) >= len(test) else array.repeat(len(test))
 
     def _rows_at(self, table: type[Table], position: Formula) -> values.Rows:

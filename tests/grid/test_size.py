@@ -72,3 +72,10 @@ def test_a_result_that_is_sized_again_is_not_pinned_to_its_layout():
     again = planner.size(first.assign(tokens_per_second=70))
     assert (first.layout.item(), again.layout.item()) == ("TP 2", "TP 8")
     assert planner.size(first.assign(asked_layout="TP 4")).layout.item() == "TP 4"
+
+
+def test_a_first_block_in_which_every_row_is_served_does_not_shape_the_rest():
+    rows = pd.DataFrame({"model": "llama-3-8b", "gpu": "L4", "context": range(1000, 41_000), "users": 1})
+    sized = planner.size(rows)
+    pd.testing.assert_frame_equal(sized.iloc[[0, -1]], planner.size(rows.iloc[[0, -1]]))
+    assert sized["feasible"].iloc[[0, -1]].tolist() == [True, False]
