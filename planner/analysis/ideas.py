@@ -17,7 +17,7 @@ from planner.rules.reports.alternatives import ServiceTotal
 from planner.rules.serving.deployments import Deployment
 from planner.rules.units import YES
 from planner.scenario.effects import allowed_gpus, pool_of
-from planner.scenario.raw import Tree
+from planner.scenario.raw import Tree, as_list
 
 MOST_SERVICES_TRIED = 30  # the dearest
 SLOWER_SHARE = 0.8  # of the speed target
@@ -56,7 +56,8 @@ def _for_one(result: Result, number: int, names: tuple[str, ...], gpus: list[str
     if value(profile.host) and keeps_its_model and len(names) == 1:
         host = value(profile.usual_api.name)
         yield Idea(names, {"api": host}, f"Buy it by the token, as {host}", HOSTED_CATCH)
-    allowed = allowed_gpus(Plan(result.asked or result.scenario).services[names[0]])
+    entry = Plan(result.scenario).services[names[0]]
+    allowed = [*allowed_gpus(entry), *as_list(entry.get("gpus"))]
     yield from (Idea(names, {"gpus": gpu}, f"Run it on {gpu}", GPU_CATCH) for gpu in gpus if gpu not in allowed)
     if value(ask.setup.format.name) in WIDE_FORMATS:
         yield Idea(names, {"weights": "fp8"}, "Store the model in 8 bits", WEIGHTS_CATCH)

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from planner.analysis.ideas import Idea, ideas
+from planner.analysis.ledger_changes import ledger_changes
 from planner.engine.plan import Plan
 from planner.engine.result import Result
 from planner.errors import InputError
@@ -21,7 +22,7 @@ from planner.rules.plan.fleet import Fleet
 from planner.rules.plan.needs import Need
 from planner.rules.reports.plan_checks import PlanChecks
 from planner.rules.reports.plan_summary import Totals
-from planner.rules.units import CENT_DIGITS
+from planner.rules.units import CENT_DIGITS, YES
 from planner.scenario.document import ServiceEntry, as_tree
 from planner.scenario.overrides import parse_assignment
 
@@ -29,6 +30,7 @@ FIRST_SAVINGS = 3  # these are what a rebuild gives
 MOST_REBUILDS = 8
 UNDERESTIMATE = 1.1  # an idea that is estimated this close to the third is rebuilt too
 LEAST_SHARE = 0.005  # of the plan's expense, for a change to be worth making
+PROPOSE = "orders=auto"
 REBUILT, ESTIMATED = "rebuild", "estimate"
 WORKING_GPUS = Need.gpus + Need.saved_gpus  # the copies must not seem to run in each other's idle hours
 
@@ -46,6 +48,18 @@ class Ranked(NamedTuple):
     saving_usd: float
     idea: Idea
     basis: str
+
+
+def _takes_a_new_proposal(result: Result) -> bool:
+    """Whether the unsigned orders are the planner's: left to it or, as in a fresh workbook, just what it proposes."""
+    asked = result.asked or result.scenario
+    if (plan := Plan(asked)).proposes_orders:
+        return all(order is None or order.get("signed") == YES for order in plan.orders)
+    try:
+        proposed = settled(asked.changed([parse_assignment(PROPOSE)])).scenario
+    except InputError:
+        return False
+    return not ledger_changes(Plan(proposed).orders, Plan(result.scenario).orders)
 
 
 def _side_by_side(result: Result, tried: list[Idea]) -> tuple[Result, list[slice]]:
@@ -80,10 +94,10 @@ class Market(NamedTuple):
         return float(ordered @ self.order_usd + np.maximum(open_gpus - ordered, 0) @ self.rent_usd)
 
 
-def _market(result: Result, side_by_side: Result) -> Market:
+def _market(result: Result, side_by_side: Result, reorders: bool) -> Market:
     own, values, plan = result.evaluation, side_by_side.evaluation, Plan(side_by_side.scenario)
     rent_usd, node_gpus = np.nan_to_num(values[Fleet.gpu_rent_usd]), values[Fleet().plan_gpu.gpu.order_gpus]
-    if not Plan(result.asked or result.scenario).proposes_orders:
+    if not (reorders or Plan(result.asked or result.scenario).proposes_orders):
         return Market(values[Fleet.committed], rent_usd, rent_usd, node_gpus, 0)
     rents_usd = rent_usd.reshape(len(plan.gpus), -1)
     order_usd, gains_usd = rents_usd.copy(), np.zeros(len(plan.gpus))
@@ -96,7 +110,7 @@ def _market(result: Result, side_by_side: Result) -> Market:
     return Market(values[Fleet.held], rent_usd, order_usd.ravel(), node_gpus, ordered_share)
 
 
-def _estimated(result: Result, tried: list[Idea]) -> list[float]:
+def _estimated(result: Result, tried: list[Idea], reorders: bool) -> list[float]:
     """From the GPUs that are needed beyond those that are committed."""
     plan, (side_by_side, rows) = Plan(result.scenario), _side_by_side(result, tried)
     values = side_by_side.evaluation
@@ -104,7 +118,7 @@ def _estimated(result: Result, tried: list[Idea]) -> list[float]:
     gpus, places, tokens_usd, evidence = (
         values[cell].reshape(-1, quarters) for cell in (WORKING_GPUS, Need.fleet_row, Need.tokens_usd, Need.evidence)
     )
-    market = _market(result, side_by_side)
+    market = _market(result, side_by_side, reorders)
 
     def needed(services: slice | list[int]) -> Array:
         return np.bincount(places[services].astype(int).ravel(), gpus[services].ravel(), len(market.rent_usd) + 1)[1:]
@@ -119,9 +133,9 @@ def _estimated(result: Result, tried: list[Idea]) -> list[float]:
     return savings
 
 
-def _rebuilt(result: Result, idea: Idea) -> float:
+def _rebuilt(result: Result, settings: list[str]) -> float:
     try:
-        changed = settled((result.asked or result.scenario).changed(map(parse_assignment, idea.assignments)))
+        changed = settled((result.asked or result.scenario).changed(map(parse_assignment, settings)))
     except InputError:
         return np.nan
     if changed.evaluation.item(PlanChecks.limits) > result.evaluation.item(PlanChecks.limits):
@@ -142,7 +156,8 @@ def savings(result: Result, progress: Progress = unreported) -> list[Found]:
     least_usd = max(result.evaluation.item(Totals.expense) * LEAST_SHARE, 1)
     if isnan(result.evaluation.item(Totals.expense)) or not (tried := list(ideas(result))):
         return []
-    estimates = map(Ranked, _estimated(result, tried), tried, repeat(ESTIMATED))
+    also = [PROPOSE] if _takes_a_new_proposal(result) else []
+    estimates = map(Ranked, _estimated(result, tried, bool(also)), tried, repeat(ESTIMATED))
     waiting = sorted((item for item in estimates if item.saving_usd >= least_usd), key=lambda item: -item.saving_usd)
     rebuilt: list[Ranked] = []
     third_usd = 0.0
@@ -150,7 +165,8 @@ def savings(result: Result, progress: Progress = unreported) -> list[Found]:
         if not waiting or waiting[0].saving_usd * UNDERESTIMATE <= third_usd:
             break
         progress(attempt, MOST_REBUILDS)
-        if (saving_usd := _rebuilt(result, idea := waiting.pop(0).idea)) >= least_usd:
+        idea = waiting.pop(0).idea
+        if (saving_usd := _rebuilt(result, idea.assignments + also)) >= least_usd:
             rebuilt = _best_of_each_kind([*rebuilt, Ranked(saving_usd, idea, REBUILT)])
             waiting = [item for item in waiting if item.idea.kind != idea.kind or item.saving_usd > saving_usd]
             third_usd = rebuilt[FIRST_SAVINGS - 1].saving_usd if len(rebuilt) >= FIRST_SAVINGS else 0
@@ -160,6 +176,6 @@ def savings(result: Result, progress: Progress = unreported) -> list[Found]:
         [*rebuilt, *(item._replace(saving_usd=min(item.saving_usd, third_usd)) for item in rest)]
     )
     return [
-        Found(idea.services[0], ";".join(idea.assignments), round(saving, CENT_DIGITS), idea.catch, idea.what, basis)
-        for saving, idea, basis in ranked
+        Found(idea.services[0], ";".join(idea.assignments + also), round(usd, CENT_DIGITS), idea.catch, idea.what, how)
+        for usd, idea, how in ranked
     ]

@@ -162,7 +162,7 @@ def test_diff_of_plans_with_other_services_and_lengths_adds_up(tmp_path):
     )
     run("diff", write_yaml(tmp_path, SMALL_PLAN), write_yaml(tmp_path, other, "other.yaml"), "-o", "diff.csv")
     cash = pd.read_csv("diff.csv").cash
-    assert cash[:-1].sum() == cash.iloc[-1] == 8 * 2 * YEAR * 5 / 4 - 16 * 2 * YEAR
+    assert cash[:-1].sum() == cash.iloc[-1] == 8 * 2 * YEAR + 8 * 3 * YEAR / 4 - 16 * 2 * YEAR
 
 
 def test_batch_holds_or_proposes_and_survives_a_bad_case(tmp_path):

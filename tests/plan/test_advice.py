@@ -170,7 +170,7 @@ def test_many_changes_are_explained_in_few_proposals(tmp_path, alike):
 def test_a_rack_that_would_stand_half_empty_hides_no_other_gpu(tmp_path):
     chat = {"model": "llama-3.3-70b", "gpus": "h100", "requests_per_second": 30}
     savings = result_of(tmp_path, {"plan": PLAN["plan"], "services": {"c": chat}}).savings
-    assert "services.c.gpus=MI355X" in savings["change"].head(3).tolist()
+    assert "services.c.gpus=MI355X;orders=auto" in savings["change"].head(3).tolist()
 
 
 def test_a_service_that_changes_its_model_is_not_offered_a_host_of_the_old_one(tmp_path):

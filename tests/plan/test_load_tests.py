@@ -10,6 +10,7 @@ import planner
 from planner.analysis.answer import answer, problems
 from planner.cli.main import main
 from planner.workbook.readback.record import MACHINERY
+from planner.workbook.sheets.choices import OUT_OF_DATE
 
 TRIAGE = """
 plan: {start: 2027-Q1, quarters: 2}
@@ -168,4 +169,5 @@ def test_the_workbook_scales_it_live(tmp_path, text, changes, engine):
     found = named_values(typed, values, "need_gpus", "need_gpus_high", "alert_scaled_tests")
     assert [column[0] for column in found.values()] == [expected.gpus, expected.gpus_high, 1]
     rebuilt = built(tmp_path, typed, "rebuilt.xlsx")
-    assert [item for item in disagreements(values, rebuilt) if item[0][0] not in ("Sensitivity", *MACHINERY)] == []
+    differing = (item for item in disagreements(values, rebuilt) if OUT_OF_DATE not in item)
+    assert [item for item in differing if item[0][0] not in MACHINERY] == []

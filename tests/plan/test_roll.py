@@ -75,8 +75,8 @@ def random_plan(pick):
 
 
 def remaining(result, quarters):
-    """Discounting starts with the plan, so it moves."""
-    costs = result.costs.drop(columns="discounted_cash").set_index("quarter").loc[quarters]
+    """Discounting starts with the plan, and the range is that of its total, so they move."""
+    costs = result.costs.drop(columns=["discounted_cash", "cash_low", "cash_high"]).set_index("quarter").loc[quarters]
     charges = result.chargeback.pivot(index="quarter", columns="team", values="expense").loc[quarters]
     return costs.join(charges.drop(columns="Unallocated", errors="ignore"))
 

@@ -31,7 +31,7 @@ services:
   support chat:
     {model: llama-3.3-70b, weights: fp8, gpus: h100, requests_per_second: 40, growth: 15%,
      measured: {requests_per_second: 5, gpus: 2}, migration: {quarter: 2027-Q3, gpu: h200}}
-  Agent_v1.5: {model: qwen3-32b, gpus: h200, active_users: 90k, requests_per_user_per_day: 9}
+  Agent_v1.5: {model: qwen3-32b, gpus: h200, active_users: 90k, requests_per_user_per_day: 9, regions: 4}
   translation: {api: gpt-5.4-mini, concurrent_users: [10, 20, 30]}
   fine-tuning: {gpus: h100, fixed_gpus: 16}
 holdings: [{gpu: h100, count: 16, term: reserved_1y, since: 2026-Q3, until: 2027-Q2}]
@@ -44,7 +44,8 @@ grid: {models: [llama-3.1-8b, qwen3-32b], gpus: [h100, h200], context: [2k, 16k]
 """
 IN_USE = {"H100-SXM", "H200-SXM", "qwen3-32b", "chat", "OpenAI/gpt-5.4-mini", "base", "hopper", "measured"}
 OTHERS = {"model": ["llama-3.1-8b", "gpt-oss-120b"], "gpu": ["H100-SXM", "H200-SXM"], "currency": ["EUR"]}
-OTHERS |= {"pool": ["shared"], "failover": ["no"]}  # with one region, failover is refused
+OTHERS |= {"pool": ["shared"]}
+ONLY_FOR = {"failover": "Agent_v1.5", "pool": "Agent_v1.5", "deferrable": "support chat"}  # or they might clash
 QUARTERS = ["2026-Q4", "2027-Q1", "2027-Q2"]
 ROUNDS = 4
 
@@ -85,6 +86,8 @@ def is_settable(document, path):
         return path[1] == 0
     if path[0] in shipped_catalog():
         return path[1] in IN_USE
+    if path[-1] in ONLY_FOR:
+        return path[1] == ONLY_FOR[path[-1]]
     if "measured" in path:
         return value_at(document, (*path[:3], "gpus")) is not None
     return not no_effect(document, path)
@@ -124,7 +127,8 @@ def as_file(pick, settings, changed):
 
 
 def tables(result):
-    return [result.table(name) for name in result.names]
+    result = planner.Result.of(result)
+    return [result.table(name) for name in result.names if name not in ("alternatives", "savings")]
 
 
 def groups(settings, pick):

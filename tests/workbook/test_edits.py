@@ -164,7 +164,7 @@ def test_a_rebuild_of_a_saved_workbook_has_its_numbers_in_the_same_cells(tmp_pat
 @pytest.mark.parametrize(
     ("cell", "value", "address"),
     [
-        ("headroom", None, "Inputs!C11"), ("memory_utilization", 0, "Inputs!C15"), ("discount_rate", "ten", "Inputs!C"),
+        ("headroom", None, "Inputs!C11"), ("memory_utilization", 0, "Inputs!C18"), ("discount_rate", "ten", "Inputs!C"),
         (("price_on_demand", 12), None, "Prices!I18"), (("price_on_demand", 12), 0, "Prices!I18"),
         (("order_ordered", 0), "soon", "Orders!E6"), (("order_count", 0), 1.5, "Orders!C6"),
         (("service_model", 0), "*", "Services!C7"), (("gpu_generation", 3), "x", "GPUs!C9"),

@@ -135,13 +135,14 @@ def test_a_brief_holds_values_and_nothing_else(tmp_path):
     planner.write_workbook(result, path := tmp_path / "brief.xlsx", brief=True)
     book = openpyxl.load_workbook(path)
     assert (book.sheetnames, formulas(path), dict(book.defined_names)) == (["Summary", "By quarter"], {}, {})
-    assert stored_values(path)["Summary", 7, 1] == float(f"{result.costs.cash.sum():.2g}")
+    assert stored_values(path)["Summary", 7, 3] == float(f"{result.costs.cash.sum():.2g}")
     with zipfile.ZipFile(path) as package:
         assert not re.search(b"7.4321|llama", b"".join(package.read(name) for name in package.namelist()))
 
 
 def test_a_brief_names_no_service_and_gives_away_no_price(tmp_path):
     scenario = {
+        "assumptions": {"use_after_plan": "100%"},
         "plan": {"start": "2027-Q1", "terms": "reserved_3y"},
         "services": {"nightjar": {"gpus": "H100-SXM", "fixed_gpus": 24}},
         "prices": {"H100-SXM": {"on_demand": 3.61, "reserved_3y": 2.37}},
@@ -153,8 +154,9 @@ def test_a_brief_names_no_service_and_gives_away_no_price(tmp_path):
     # A quarter is 24 × 2,190 hours × $2.37 = $124,567, and the order 12 times that. The year is $498,269.
     assert not re.search(r"124,?567|498,?26|1,?494,?806|996,?53", text)
     values = stored_values(path)
-    assert {value for value in values.values() if not isinstance(value, str) and value > 24} == {120_000, 500_000}
-    assert "24 GPUs and $500,000 in cash" in values["Summary", 5, 1]
+    money = {value for value in values.values() if not isinstance(value, str) and value > 24}
+    assert money == {120_000, 500_000, 1_000_000}
+    assert values["Summary", 5, 1].startswith("Sign 1 order now. From 2027-Q1 to 2027-Q4 the plan takes $500,000 in")
 
 
 def test_the_guide_shows_settings_that_no_cell_does(tmp_path):
