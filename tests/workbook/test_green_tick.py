@@ -108,7 +108,7 @@ def test_faults_are_named_by_their_place(book, workbook):
         ),
         ([["unlock", "Prices"], ["type", "price_reserved_3y_usd:12", 1.5]], at("price_reserved_3y_usd", 12)),
         ([["unlock", "Orders"], ["type", "order_in_service:3", "2028-Q1"]], at("order_in_service", 3)),
-        ([["unlock", "Orders"], ["paste_values", "Orders!A6:L17"], ["type", "price_change", -0.15]], "Orders!J6"),
+        ([["unlock", "Orders"], ["paste_values", "Orders!A6:N17"], ["type", "price_change", -0.15]], "Orders!L6"),
         ([["unlock", "Orders"], ["resize", "Orders!A6", "Rows", True]], "Orders has had rows or columns inserted"),
         ([["unlock", "Costs"], ["resize", "Costs!A9", "Rows", True]], "Costs has had rows or columns inserted"),
         ([["unlock", "Costs"], ["type", "cost_cash:2", "n/a"]], at("cost_cash", 2)),
@@ -119,7 +119,7 @@ def test_faults_are_named_by_their_place(book, workbook):
         ([["unlock", "Services"], ["type", "service_active_users:1", 900]], at("service_active_users", 1)),
         ([["type", ninth_quarter, 900]], ninth_quarter),
         ([["type", "Orders!C40", 8]], "Orders!C40 lies under the table"),
-        ([["type", "period_owned_power_limit_kw:7", 70]], "2028-Q4: owned servers draw 1.4 kW more"),  # 56 × 10.2 / 8
+        ([["type", "period_owned_power_limit_kw:7", 19]], "2028-Q4: owned servers draw 1.4 kW more"),  # 16 × 10.2 / 8
         ([["type", "currency", "EUR"]], "Inputs: the exchange rate does not suit EUR"),
     ]
     answers = in_libreoffice(book, *([*steps, VERDICT[0]] for steps, _ in cases))
