@@ -1,6 +1,7 @@
 """The work that a service's long and uncached prompts make, against its mean one, whatever the layout."""
 
-from planner.formula import Formula, Table, if_, link, max_, rule
+from planner.formula import Formula, Table, if_, link, max_, round_, rule
+from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
 from planner.rules.inputs.models import Model
 from planner.rules.plan.phases import Phase
@@ -48,7 +49,8 @@ class Prompts(Table, title="Prompts of each phase", prefix="prompts"):
     def _more_work(self, tokens: Formula, token_flops: Formula) -> Formula:
         ask, tuned = self.deployment, self.tuned
         whole_ms = tokens * (tuned.token_ms + token_flops / tuned.attention_flops_per_ms)
-        return max_(whole_ms / (ask.prefill_tokens * tuned.token_ms + ask.prompt_attention_ms) - 1, 0)
+        mean_ms = ask.prefill_tokens * tuned.token_ms + ask.prompt_attention_ms
+        return max_(round_(whole_ms / mean_ms - 1, NOISE_DIGITS), 0)
 
     @rule("More work on the slowest prompt", u.FACTOR)
     def longer(self) -> Formula:
