@@ -68,7 +68,7 @@ def declaration(table, name):
 
     Tables that inherit a rule share it, as do a run's rounds of settling and the layouts of an estimate's search.
     """
-    if table.prefix in ("estimate", "case_estimate"):
+    if table.prefix in ("estimate", "case_search"):
         name = re.sub(r"(?<=together|as_split)_\d+$", "_result", re.sub(r"_on_\d+$", "_on_1", name))
     return table.columns[re.sub(r"(?<=^answer_ms_round_)[1-9]\d*$", "1", name)]
 

@@ -346,12 +346,16 @@ class Order(Commitment, title="Orders", prefix="order"):
         """1 if it must already have been placed when the plan starts, and is not marked as signed."""
         return if_((self.stage == TO_SIGN) & (self.placed < 1), 1, 0)
 
+    @rule("If it splits a rack", u.TEXT)
+    def rack_flag(self) -> Formula:
+        """Empty unless its GPU is sold by the rack."""
+        rack = self.plan_gpu.gpu.gpus_per_rack
+        return when(self.active, when(known(rack), when(mod(self.count, rack) > 0, "Not whole racks")))
+
     @rule("Flag", u.TEXT)
     def flag(self) -> Formula:
         """What to look at in this row."""
-        rack = self.plan_gpu.gpu.gpus_per_rack
-        in_part = when(self.active, when(known(rack), when(mod(self.count, rack) > 0, "Not whole racks")))
-        late = if_(self.first > Horizon.quarters, "Arrives after the plan", in_part)
+        late = if_(self.first > Horizon.quarters, "Arrives after the plan", self.rack_flag)
         loose = (self.stage == SIGNED) & ~known(self.price)
         timing = if_(self.early > 0, "Placed before the plan starts", if_(loose, "Type the signed price", late))
         return if_(self.incomplete > 0, self.fault, if_(self.unpriced > 0, "No price", timing))

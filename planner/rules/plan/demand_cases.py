@@ -28,7 +28,7 @@ class DemandCase(Table, title="Demand cases", prefix="demand_case"):
         return if_((self.name == "base") | (now == 0), 1, (1 + case_change(self.name)) / now)
 
 
-class CaseEstimate(ServiceSearch, title="Estimates in other cases", prefix="case_estimate"):
+class CaseEstimate(ServiceSearch, title="Estimates in other cases", prefix="case_search"):
     """One row for each estimate in the low case, and then in the high."""
 
     case = Key(DemandCase, "Case's row")

@@ -438,7 +438,7 @@ errors in speed add up only as far as services share a model or a GPU:
         reach: 20885.9 / 23760 = 0.879
         cash: 59 * 2160 + 20886 = 148,326
     - {table: spread, expect: {above_usd: 20886}}
-    - table: case_estimate
+    - table: case_search
       row: {case.name: high}
       expect:
         group: (-1 - 1) * 3 + 3 = -3
