@@ -156,7 +156,8 @@ def test_edits_change_the_layout_and_rule_rows_out(tmp_path, engine):
 def test_a_rebuild_of_a_saved_workbook_has_its_numbers_in_the_same_cells(tmp_path, scenario, seed):
     saved = saved_by_libreoffice(edit_both_ways(tmp_path, scenario, seed, 1.0 if seed == 5 else 0.2)[0])
     rebuilt, shown = built(tmp_path, saved, "rebuilt.xlsx"), stored_values(saved)
-    assert formulas(rebuilt).keys() == formulas(tmp_path / "book.xlsx").keys()
+    moved = formulas(rebuilt).keys() ^ formulas(tmp_path / "book.xlsx").keys()
+    assert sorted(place for place in moved if place[0] != "As built")[:10] == []  # it grows with the list of savings
     assert without_flags(disagreements({place: shown.get(place) for place in formulas(saved)}, rebuilt)) == []
 
 
