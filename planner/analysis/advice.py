@@ -27,16 +27,20 @@ class Advised(Result):
         return advised
 
     @cached_property
+    def _outcomes(self) -> list[Outcome]:
+        return outcomes(self)
+
+    @cached_property
     def outcomes(self) -> pd.DataFrame:
         """One row for the base, and one for each case with odds."""
         self._require("outcomes")
-        return pd.DataFrame(outcomes(self), columns=Outcome._fields)
+        return pd.DataFrame(self._outcomes, columns=Outcome._fields)
 
     @cached_property
     def alternatives(self) -> pd.DataFrame:
         """One row for the plan, and one for each other way to order."""
         self._require("alternatives")
-        return pd.DataFrame(other_ways(self), columns=OtherWay._fields)
+        return pd.DataFrame(other_ways(self, self._outcomes), columns=OtherWay._fields)
 
     def savings_with(self, progress: Progress) -> pd.DataFrame:
         self._require("savings")

@@ -67,8 +67,8 @@ def outcomes(result: Result) -> list[Outcome]:
     return found
 
 
-def _weighed(name: str, result: Result) -> OtherWay:
-    values, cases = result.evaluation, [case for case in outcomes(result) if case.odds]
+def _weighed(name: str, result: Result, found: list[Outcome]) -> OtherWay:
+    values, cases = result.evaluation, [case for case in found if case.odds]
     costs_usd = np.array([case.net_cost_usd for case in cases])
     cash, to_sign_usd, later_usd = map(values.item, (Totals.cash, Totals.to_sign_usd, Totals.later_usd))
     note = "Passes a limit" if values.item(PlanChecks.limits) else ""
@@ -94,16 +94,17 @@ def _ordered_on(result: Result, terms: list[str], trusting: bool = False) -> Res
     return Result(replace(scenario, document=bare))
 
 
-def other_ways(result: Result) -> list[OtherWay]:
+def other_ways(result: Result, own: list[Outcome]) -> list[OtherWay]:
     """The longest commitments are those of a planner that trusts the forecast, and that it goes on for ever."""
-    ways = [_weighed(THIS_PLAN, result)]
+    ways = [_weighed(THIS_PLAN, result, own)]
     for name, terms in (
         ("All on demand", []),
         ("One-year terms only", [RESERVED_1Y]),
         ("The longest commitments", [RESERVED_3Y, OWNED]),
     ):
         try:
-            ways.append(_weighed(name, _ordered_on(result, terms, trusting=OWNED in terms)))
+            other = _ordered_on(result, terms, trusting=OWNED in terms)
+            ways.append(_weighed(name, other, outcomes(other)))
         except InputError:
             ways.append(OtherWay(name, note=NO_ORDERS_FIT))
     return ways
