@@ -7,7 +7,7 @@ from planner.rules.inputs.assumptions import DEMAND_CASES, Assumptions, Odds
 from planner.rules.plan.demand import Load, case_change
 from planner.rules.plan.estimates import LEAST_LOAD, Estimate, ServiceSearch
 from planner.rules.plan.needs import Need
-from planner.rules.serving.searches import NEVER_GPUS, gpus_found
+from planner.rules.serving.searches import NEVER_GPUS
 
 
 class DemandCase(Table, title="Demand cases", prefix="demand_case"):
@@ -51,8 +51,7 @@ class CaseEstimate(ServiceSearch, title="Estimates in other cases", prefix="case
     @rule("GPUs", u.GPUS)
     def fewest_gpus(self) -> Formula:
         """In a region, on the layouts that then need fewest; empty if none can serve."""
-        split, together = gpus_found(self.as_split), gpus_found(self.as_together)
-        gpus = if_(self.prefers_split(split, together), split, together)
+        gpus = self.preferred_gpus(self.as_split, self.as_together)
         return when(gpus < NEVER_GPUS, gpus)
 
 

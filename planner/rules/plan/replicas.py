@@ -28,9 +28,7 @@ from planner.rules.plan.estimates import Estimate
 from planner.rules.plan.load_tests import LoadTest
 from planner.rules.plan.pools import Share
 from planner.rules.plan.profiles import Profile
-from planner.rules.serving.searches import replicas_for
-
-NEVER_SERVED_GPUS = 1e12
+from planner.rules.serving.searches import NEVER_GPUS, replicas_for
 
 
 class NeedReplicas(Table):
@@ -94,7 +92,7 @@ class NeedReplicas(Table):
     @rule("Its pool's GPUs in a region, by its own estimate", u.GPUS)
     def estimated_pool_gpus(self) -> Formula:
         """Huge if no layout serves."""
-        return otherwise(self.own_estimate.fewest_gpus, NEVER_SERVED_GPUS)
+        return otherwise(self.own_estimate.fewest_gpus, NEVER_GPUS)
 
     @link(Share, "Leader's row")
     def leader(self) -> Formula:

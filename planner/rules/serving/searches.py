@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.formula import Cell, Formula, Rule, Table, Term, ceiling, min_, mod, round_down, round_up, rule
+from planner.formula import Cell, Formula, Rule, Table, Term, ceiling, if_, min_, mod, round_down, round_up, rule
 from planner.rules import units as u
 from planner.rules.inputs.hardware import LAYOUTS
 from planner.rules.serving.candidates import WITHOUT_PIPELINES, Candidate, Prefill
@@ -80,6 +80,10 @@ class Searched(Table):
 
     def prefers_split(self, split: Formula, together: Formula) -> Formula:
         return self.deployment.must_split | ((split < NEVER_GPUS) & (split <= together * SPLIT_SHARE))
+
+    def preferred_gpus(self, split_result: Cell, together_result: Cell) -> Formula:
+        split, together = gpus_found(split_result), gpus_found(together_result)
+        return if_(self.prefers_split(split, together), split, together)
 
     @property
     def as_together(self) -> Cell:

@@ -51,8 +51,7 @@ class Sized(Searched, Served):
     @rule("GPUs: high", u.GPUS)
     def slow_gpus(self) -> Formula:
         """At the slow end of the 80% range; empty if no layout would then meet the targets."""
-        split, together = gpus_found(self.slow_as_split), gpus_found(self.slow_as_together)
-        gpus = if_(self.prefers_split(split, together), split, together)
+        gpus = self.preferred_gpus(self.slow_as_split, self.slow_as_together)
         return when(self.feasible & (gpus < NEVER_GPUS), max_(gpus, self.fewest_gpus))
 
     @link(Layout, "Chosen layout")
