@@ -29,6 +29,7 @@ from planner.formula import (
 )
 from planner.formula.values import NOISE_DIGITS
 from planner.rules import units as u
+from planner.rules.inputs.assumptions import Odds
 from planner.rules.inputs.services import PlanGpu
 from planner.rules.plan.demand_cases import DemandCase
 from planner.rules.plan.load_tests import LoadTest
@@ -103,7 +104,7 @@ class Draw(Table, title="Draws", prefix="draw"):
     @rule("Odds", u.FINE_SHARE)
     def odds(self) -> Formula:
         """What-ifs are left out, so their odds go to the base."""
-        others = total(DemandCase.odds, DemandCase.number == 1) + total(DemandCase.odds, DemandCase.number == 3)
+        others = Odds.low + Odds.high
         return if_(self.case.name == "base", max_(1 - others, 0), self.case.odds) / DRAWS
 
     @rule("Error in money", u.USD)
