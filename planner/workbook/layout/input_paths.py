@@ -20,8 +20,12 @@ from planner.scenario.validate import KeyPath
 
 LEDGERS: dict[type[Table], str] = {Holding: "holdings", Order: "orders"}
 CATALOGS = {table: section for section, table in EDITABLE_SECTIONS.items()}
-_SINGLE_ROWS: dict[type[Table], str] = {Assumptions: "assumptions", Calculator: "calculator", Selection: "compare"}
-_SINGLE_ROWS[Odds] = "odds"
+_SINGLE_ROWS: dict[type[Table], str] = {
+    Assumptions: "assumptions",
+    Calculator: "calculator",
+    Selection: "compare",
+    Odds: "odds",
+}
 INPUT_TABLES = (*_SINGLE_ROWS, Axes, Service, Stated, Period, GpuLimit, *LEDGERS, *CATALOGS)
 
 
